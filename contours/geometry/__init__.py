@@ -1,0 +1,1 @@
+"""The mathematics of contours: arrays in, arrays out, and no Django."""

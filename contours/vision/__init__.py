@@ -1,0 +1,22 @@
+"""From a photo to a contour. Importing this package is cheap; the first `trace` loads the models."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Raised whenever the same photo would give a different contour.
+PIPELINE_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Tracing:
+    outlines: dict[str, NDArray[np.float64]]  # in the full-size photo's pixels, after its EXIF rotation
+    points: NDArray[np.float32]  # the contour to store: see `contours.geometry.layout`
+
+
+def trace(photo: bytes) -> Tracing:
+    """Trace the face in an image file's bytes, or raise `Refused`. Safe to call from several threads."""
+    from contours.vision import pipeline
+
+    return pipeline.trace(photo)
