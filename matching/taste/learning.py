@@ -1,0 +1,189 @@
+"""Learns the prior from everybody's ratings, by empirical Bayes.
+
+    rating = (crowd + personal) · x + quirk + noise,    personal ~ N(0, covariance)
+
+x is the card's coordinates, placed in the block of its gender. A quirk belongs to a card: what
+everybody sees in it that its coordinates do not explain.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from matching.taste.descriptors import COLUMNS, GENDER_COUNT, Basis
+from matching.taste.prior import DIMENSIONS, Prior
+from matching.taste.ratings import Ratings
+
+FEWEST_RATERS = 20  # with fewer, the prior would be a few people's tastes under another name
+RATINGS_OF_A_RATER = 10
+MOST_RATINGS = 200_000  # more would not change the prior
+RUN = 24  # a member's ratings count in runs of this length, so that the cost is linear in them
+STEPS = 4
+
+# Where a site starts: the mean and noise of the ratings in the field study of Zhou, Lu and Ding.
+MEAN_RATING, NOISE = 3.54, 1.0
+# Typical faces are liked a little more (Langlois and Roggman 1990).
+ATYPICALITY = -0.1
+# The diagonal of each kind of weight: generosity, response to atypicality, response to shape.
+_KINDS = np.minimum(np.arange(COLUMNS), 2) == np.arange(3)[:, None]
+# Each kind has a part that holds for all genders, and a part for each gender alone.
+_PARTS = np.array(
+    [
+        np.kron(between, np.diag(kind))
+        for between in (np.ones((GENDER_COUNT, GENDER_COUNT)), np.eye(GENDER_COUNT))
+        for kind in _KINDS
+    ]
+)
+_PERSONAL_VARIANCES = np.array([0.5, 0.01, 0.3, 0.1, 0.005, 0.1])
+# How many members' worth of evidence it takes to move the covariance half way from where it stood.
+INERTIA = 50.0
+
+
+def learn_prior(described: NDArray, genders: NDArray, ratings: Ratings, rng: np.random.Generator) -> Prior:
+    """The prior of a deck (`described`, `genders`) and its ratings, of which there may be none."""
+    basis = Basis.fit(described, genders)
+    coordinates = basis.coordinates(described, genders)
+    design = (np.eye(GENDER_COUNT)[genders][:, :, None] * coordinates[:, None]).reshape(len(genders), -1)
+    ratings = _usable(ratings, genders, rng)
+
+    weights = np.tile(_KINDS.T @ [MEAN_RATING, ATYPICALITY, 0], GENDER_COUNT)
+    crowd = _Crowd(weights, design @ weights, unexplained=0.0)
+    covariance, noise = np.tensordot(_PERSONAL_VARIANCES, _PARTS, 1), NOISE
+    if len(ratings):
+        crowd, covariance, noise = _fit(design, ratings, weights)
+
+    # Keep the directions that move ratings most.
+    root = _root(covariance)
+    moved = design @ root
+    variances, turn = np.linalg.eigh(moved.T @ moved / len(design))
+    loadings = np.column_stack([crowd.weights, root @ turn[:, :-DIMENSIONS:-1]])
+    dropped = variances[: 1 - DIMENSIONS].sum()
+
+    faces = design @ loadings
+    groups = [faces[genders == gender if gender in genders else ...] for gender in range(GENDER_COUNT)]
+    return Prior(
+        basis=basis,
+        loadings=loadings.reshape(GENDER_COUNT, COLUMNS, DIMENSIONS),
+        cards=np.column_stack([crowd.of_cards, faces[:, 1:]]),
+        mean_faces=np.array([group.mean(axis=0) for group in groups], dtype=np.float32),
+        scatter=np.array([np.cov(group.T, bias=True) for group in groups]),
+        noise=float(noise + dropped),
+        unexplained=float(crowd.unexplained + dropped),
+        raters=len(np.unique(ratings.members)),
+    )
+
+
+def _usable(ratings: Ratings, genders: NDArray, rng: np.random.Generator) -> Ratings:
+    """The ratings of members who gave enough, of genders that enough of them rated."""
+    ratings = ratings[np.bincount(ratings.members)[ratings.members] >= RATINGS_OF_A_RATER]
+    rated = genders[ratings.cards]
+    raters = np.array([len(np.unique(ratings.members[rated == gender])) for gender in range(GENDER_COUNT)])
+    ratings = ratings[raters[rated] >= FEWEST_RATERS]
+    if len(ratings) > MOST_RATINGS:
+        lottery = rng.random(ratings.members.max() + 1)
+        ratings = ratings[lottery[ratings.members] < MOST_RATINGS / len(ratings)]
+    return ratings
+
+
+@dataclass(frozen=True)
+class _Crowd:
+    weights: NDArray
+    of_cards: NDArray  # its rating of each card, quirk included
+    unexplained: float  # the variance of its rating of a fresh face about the prediction
+
+
+def _fit(design: NDArray, ratings: Ratings, start: NDArray) -> tuple[_Crowd, NDArray, float]:
+    """Alternate between the crowd and the covariance, with MacKay's (1992) fixed-point updates.
+
+    First only the six variances of `_PARTS` are free. Then the whole covariance is, held to those.
+    """
+    places = ratings.places()
+    runs = Ratings(ratings.members * (places.max() // RUN + 1) + places // RUN, ratings.cards, ratings.values)
+    batches = [(cards, values) for _, cards, values in runs.batches()]
+    counts = np.bincount(ratings.cards, minlength=len(design))
+
+    noise, variances = NOISE, _PERSONAL_VARIANCES
+    covariance = plain = np.tensordot(variances, _PARTS, 1)
+    crowd = _fit_crowd(design, counts, np.bincount(ratings.cards, ratings.values, len(design)), 2.0, start)
+    for step in range(2 * STEPS):
+        seen = _evidence(design, covariance, noise, crowd.of_cards, batches)
+        noise = seen.noise
+        crowd = _fit_crowd(design, counts, seen.card_totals, noise, start)
+        if step < STEPS:
+            observed, expected = (variances * np.tensordot(_PARTS, m) for m in (seen.observed, seen.expected))
+            variances = variances * (observed + 10 * _PERSONAL_VARIANCES / variances) / (expected + 10)
+            covariance = plain = np.tensordot(variances, _PARTS, 1)
+        else:
+            precision = np.linalg.inv(covariance)
+            observed = seen.observed + INERTIA * precision @ plain @ precision
+            root = _root(covariance)
+            stretch = root @ _root(root @ seen.expected @ root + INERTIA * np.eye(len(root)), -0.5) @ root
+            covariance = stretch @ observed @ stretch
+    return crowd, covariance, noise
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    observed: NDArray  # the sum over runs of the outer product of the likelihood's gradient
+    expected: NDArray  # what that would be if the covariance were right
+    card_totals: NDArray  # the sum of each card's ratings, less what was personal in them
+    noise: float
+
+
+def _evidence(
+    design: NDArray, covariance: NDArray, noise: float, crowd: NDArray, batches: list[tuple[NDArray, NDArray]]
+) -> _Evidence:
+    plain, spread = design.astype(np.float32), (design @ covariance).astype(np.float32)
+    expected = np.zeros_like(covariance)
+    totals, gradients = np.zeros(len(design)), []
+    squares = freedom = 0.0
+    for cards, values in batches:
+        x = plain[cards]
+        precision = np.linalg.inv(spread[cards] @ x.transpose(0, 2, 1) + noise * np.eye(cards.shape[1]))
+        pull = precision @ (values - crowd[cards])[..., None]
+        gradients.append((pull.astype(np.float32).transpose(0, 2, 1) @ x)[:, 0])
+        expected += x.reshape(cards.size, -1).T @ (precision.astype(np.float32) @ x).reshape(cards.size, -1)
+        totals += np.bincount(cards.ravel(), (crowd[cards] + noise * pull[..., 0]).ravel(), len(design))
+        squares += noise**2 * (pull**2).sum()
+        freedom += noise * np.einsum("nii->", precision)
+    gradient = np.concatenate(gradients).astype(float)
+    # What all members' personal parts have in common belongs to the crowd.
+    counts = sum(np.bincount(cards.ravel(), minlength=len(design)) for cards, _ in batches)
+    totals += counts * (spread @ gradient.mean(axis=0))
+    return _Evidence(gradient.T @ gradient, expected, totals, (squares + 20 * NOISE) / (freedom + 20))
+
+
+def _fit_crowd(design: NDArray, counts: NDArray, totals: NDArray, noise: float, start: NDArray) -> _Crowd:
+    """Bayesian regression of the cards' mean ratings, averaged over how much of them shape explains."""
+    rated = counts > 0
+    x, error = design[rated], noise / counts[rated]
+    y = totals[rated] / counts[rated] - x @ start
+    second_moment = design.T @ design / len(design)
+    evidence, fits = [], []
+    for quirk in (0.003, 0.02, 0.1, 0.3, 0.8):
+        weight = 1 / (quirk + error)
+        gram, moment = x.T @ (x * weight[:, None]), x.T @ (y * weight)
+        for shape in (0.05, 0.15, 0.5):
+            root = _CROWD_ROOT * np.tile(np.where(_KINDS[2], np.sqrt(shape), 1), GENDER_COUNT)[:, None]
+            precision = np.eye(len(root)) + root.T @ gram @ root
+            posterior = root @ np.linalg.solve(precision, root.T)
+            weights = posterior @ moment
+            fitted = design @ weights
+            fitted[rated] += quirk * weight * (y - fitted[rated])
+            misfit = y @ (y * weight) - moment @ weights
+            evidence.append((np.log(weight).sum() - np.linalg.slogdet(precision)[1] - misfit) / 2)
+            fits.append((weights, fitted, quirk + (posterior * second_moment).sum()))
+    chance = np.exp(np.array(evidence) - max(evidence))
+    weights, fitted, unexplained = (
+        np.average(part, axis=0, weights=chance) for part in zip(*fits, strict=True)
+    )
+    return _Crowd(start + weights, design @ start + fitted, unexplained)
+
+
+def _root(matrix: NDArray, power: float = 0.5) -> NDArray:
+    values, vectors = np.linalg.eigh(matrix)
+    return vectors * values.clip(1e-12) ** power @ vectors.T
+
+
+_CROWD_ROOT = _root(np.tensordot([1.0, 0.02, 0.7, 0.2, 0.005, 0.3], _PARTS, 1))
