@@ -32,7 +32,7 @@ def describe(contours: ArrayLike, features: ArrayLike | None = None) -> NDArray[
     phase = np.divide(turn, size, out=np.zeros_like(size), where=size > 0)
     size[:], turn[:] = size * np.cos(phase), size * np.sin(phase)
 
-    half = points[:, _HALF] + points[:, layout.MIRROR[_HALF]] * np.float32([-1, 1])
+    half = points[:, _HALF] + points[:, layout.MIRROR[_HALF]] * np.array([-1, 1], dtype=np.float32)
     half[..., 1] -= half[..., 1].mean(axis=1, keepdims=True)
     flat = half.reshape(len(points), 2 * len(_HALF))
     return np.hstack([values, flat / np.linalg.norm(flat, axis=1, keepdims=True)])

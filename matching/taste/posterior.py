@@ -12,6 +12,7 @@ from matching.taste.ratings import Ratings
 YES = 4.5  # until answers say otherwise, a yes is a rating of 5 or more
 PROBIT_TO_LOGIT = 1.702
 CONSISTENCY_INERTIA = 20  # ratings; how slowly a member comes to count as more or less noisy than most
+_NONE = np.empty(0, dtype=int)
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Posterior:
     noisiness: NDArray  # this member's variances as a multiple of the ordinary ones
 
     @classmethod
-    def of(cls, prior: Prior, cards: NDArray, values: NDArray) -> "Posterior":
+    def of(cls, prior: Prior, cards: NDArray = _NONE, values: NDArray = _NONE) -> "Posterior":
         rated = prior.cards[cards]
         x, residuals = rated[..., 1:], values - rated[..., 0]
         covariance = np.linalg.inv(np.eye(DIMENSIONS - 1) + x.swapaxes(-1, -2) @ x / prior.noise)
@@ -56,7 +57,7 @@ class Posterior:
 
 def fit_members(prior: Prior, ratings: Ratings, members: int) -> tuple[NDArray, NDArray]:
     """The vectors and `spreads` of members 0 to `members` - 1, whether or not they have rated."""
-    stranger = Posterior.of(prior, np.empty(0, dtype=int), np.empty(0))
+    stranger = Posterior.of(prior)
     vectors = np.full((members, DIMENSIONS), stranger.vector, dtype=np.float32)
     spreads = np.full((members, GENDER_COUNT), stranger.spreads(), dtype=np.float32)
     for batch, cards, values in ratings.batches():

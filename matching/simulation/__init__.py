@@ -1,0 +1,15 @@
+"""Simulated members, for the demo, the tests and the benchmarks."""
+
+from matching.simulation.study import Study, calibrate
+from matching.simulation.world import TrueTaste, World, coordinates, draw_ratings, true_taste, yes_chance
+
+__all__ = [
+    "Study",
+    "TrueTaste",
+    "World",
+    "calibrate",
+    "coordinates",
+    "draw_ratings",
+    "true_taste",
+    "yes_chance",
+]
