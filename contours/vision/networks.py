@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cache
 
 import numpy as np
@@ -11,8 +12,6 @@ from mediapipe.framework.formats.rect_pb2 import NormalizedRect
 from mediapipe.python.solution_base import SolutionBase
 from mediapipe.python.solutions.face_detection import FaceDetection
 from numpy.typing import NDArray
-
-MESH_SIDE = 192  # the mesh network's input, in pixels
 
 # MediaPipe's own mesh graph starts with a detector that misses small faces. This one takes our crop.
 _MESH_GRAPH = """
@@ -34,28 +33,34 @@ _WHOLE = NormalizedRect(x_center=0.5, y_center=0.5, width=1, height=1)
 _detecting, _meshing = threading.Lock(), threading.Lock()
 
 
+class Range(IntEnum):
+    """The two detectors. The near one is faster and surer, but needs a face a fifth as wide as the image."""
+
+    NEAR = 0
+    FAR = 1
+
+
 @dataclass(frozen=True)
 class Detection:
-    """A face in an image's pixels, as complex numbers x + iy."""
+    """A face in a square image, in shares of its side."""
 
-    centre: complex
-    size: float
+    centre: tuple[float, float]
+    width: float
     across: complex  # from the person's right eye to their left
     score: float
 
 
-def detect(image: NDArray[np.uint8]) -> list[Detection]:
-    """The roughly upright faces in an RGB image."""
+def detect(image: NDArray[np.uint8], reach: Range) -> list[Detection]:
+    """The roughly upright faces in a square RGB image."""
     with _detecting:
-        found = _detector().process(image).detections or []
-    height, width = image.shape[:2]
+        found = _detector(reach).process(image).detections or []
     faces = []
     for face in found:
         box = face.location_data.relative_bounding_box
-        right, left = (complex(p.x * width, p.y * height) for p in face.location_data.relative_keypoints[:2])
-        centre = complex((box.xmin + box.width / 2) * width, (box.ymin + box.height / 2) * height)
-        faces.append(Detection(centre, box.width * width, left - right, face.score[0]))
-    return faces
+        right, left = (complex(point.x, point.y) for point in face.location_data.relative_keypoints[:2])
+        centre = (box.xmin + box.width / 2, box.ymin + box.height / 2)
+        faces.append(Detection(centre, box.width, left - right, face.score[0]))
+    return [face for face in faces if face.width > 0 and face.across]
 
 
 def mesh(crop: NDArray[np.uint8]) -> NDArray[np.float64] | None:
@@ -66,8 +71,8 @@ def mesh(crop: NDArray[np.uint8]) -> NDArray[np.float64] | None:
 
 
 @cache
-def _detector() -> FaceDetection:
-    return FaceDetection(min_detection_confidence=0.4, model_selection=1)
+def _detector(reach: Range) -> FaceDetection:
+    return FaceDetection(min_detection_confidence=0.4, model_selection=int(reach))
 
 
 @cache

@@ -1,41 +1,47 @@
 """The steps from a photo's bytes to its contour."""
 
-import io
-
-import cv2
 import numpy as np
-from PIL import Image, ImageOps
 
 from contours.geometry import layout
-from contours.vision import Tracing, networks, template
+from contours.vision import Tracing, template
+from contours.vision.photo import Photo
+from contours.vision.portrait import Portrait, take_portrait
+from contours.vision.pose import pose_of
+from contours.vision.refinement import Refinement, eye_line, shipped
 from contours.vision.refusals import Cause, Refused
+from contours.vision.search import find_face
+
+LEAST_EYE_DISTANCE = 24  # pixels
+MOST_TURN, MOST_NOD = 50, 40  # degrees
+MOST_OUT_OF_FRAME = 0.1  # of the points below the forehead
 
 
-def trace(photo: bytes) -> Tracing:
-    try:
-        image = np.asarray(ImageOps.exif_transpose(Image.open(io.BytesIO(photo))).convert("RGB"))
-    except OSError:
-        raise Refused(Cause.NOT_AN_IMAGE) from None
-    faces = networks.detect(image)
-    if not faces:
-        raise Refused(Cause.NO_FACE)
-    face = max(faces, key=lambda face: face.size)
-    centre, side = face.centre, 1.5 * face.size * face.across / abs(face.across)
-    for _ in range(2):
-        step, corner = side / 384, centre - side * (0.5 + 0.5j)
-        warp = np.array([[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag]])
-        mesh = networks.mesh(cv2.warpAffine(image, warp, (384, 384), flags=cv2.WARP_INVERSE_MAP | 1))
-        if mesh is None:
-            raise Refused(Cause.NO_FACE)
-        z = corner + side * (mesh[:, 0] + 1j * mesh[:, 1])
-        mesh = np.column_stack([z.real, z.imag, mesh[:, 2] * abs(side)])
-        centre, side = (z[10] + z[152]) / 2, 1.5 * (z[152] - z[10]) / 1j
-    points = template.with_forehead(template.from_mesh(mesh))
-    across = points[layout.LEFT_EYE].mean(axis=0) - points[layout.RIGHT_EYE].mean(axis=0)
-    across /= np.linalg.norm(across)
-    down = mesh[152] - mesh[10]
-    down -= across * (down @ across)
-    frontal = points @ np.column_stack([across, down / np.linalg.norm(down)])
+def trace(data: bytes) -> Tracing:
+    return trace_portrait(portrait_in(data), shipped())
+
+
+def portrait_in(data: bytes) -> Portrait:
+    """The photo's subject, if they can be traced."""
+    photo = Photo(data)
+    portrait = take_portrait(photo, find_face(photo))
+    points = portrait.in_photo(portrait.points)
+    pose = pose_of(portrait.points, shipped().frontal)
+    if pose.turn > MOST_TURN:
+        raise Refused(Cause.TURNED)
+    if pose.nod > MOST_NOD:
+        raise Refused(Cause.NODDING)
+    if abs(eye_line(points[:, :2] @ [1, 1j])) < LEAST_EYE_DISTANCE:
+        raise Refused(Cause.FACE_TOO_SMALL)
+    seen = np.delete(points[:, :2], template.FOREHEAD, axis=0)
+    if ((seen < 0) | (seen > [photo.width, photo.height])).any(axis=1).mean() > MOST_OUT_OF_FRAME:
+        raise Refused(Cause.FACE_OUT_OF_FRAME)
+    return portrait
+
+
+def trace_portrait(portrait: Portrait, refinement: Refinement) -> Tracing:
+    points = template.with_forehead(refinement.refine(portrait.grey, portrait.points))
+    in_photo = portrait.in_photo(points)
     return Tracing(
-        {name: points[part, :2] for name, part in layout.OUTLINES.items()}, layout.normalise(frontal)
+        outlines={name: in_photo[outline, :2] for name, outline in layout.OUTLINES.items()},
+        points=layout.normalise(pose_of(portrait.points, refinement.frontal).undone(points)),
     )

@@ -2,14 +2,11 @@
 
 from enum import StrEnum
 
+from contours.geometry.wording import gettext_noop
+
 # 30 MB as any file manager counts them, be it in thousands or in 1,024s.
 MAX_BYTES = 30 * 2**20
 MAX_PIXELS = 120_000_000
-
-
-def gettext_noop(message: str) -> str:
-    """Mark a message for `makemessages`; whoever shows it passes it through `gettext`."""
-    return message
 
 
 class Reason(StrEnum):

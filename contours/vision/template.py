@@ -33,6 +33,7 @@ for _name, _curve in layout.CURVES.items():
 
 # The mesh stops at mid-forehead. Its height above the temples, times this, is a typical hairline's.
 FOREHEAD_RISE = 1.4
+FOREHEAD = np.r_[layout.LANDMARKS["right_temple"] : layout.FACE.stop, : layout.LANDMARKS["left_temple"] + 1]
 
 
 def from_mesh(mesh: NDArray) -> NDArray:
@@ -49,10 +50,9 @@ def with_forehead(points: NDArray) -> NDArray:
     """Replace the flat top of the face's outline by a dome that rises from the temples."""
     left, right, top = (layout.LANDMARKS[name] for name in ("left_temple", "right_temple", "forehead"))
     middle = (points[left] + points[right]) / 2
-    arc = np.r_[right : layout.FACE.stop, top : left + 1]
-    angle = np.linspace(np.pi, 0, len(arc))[:, None]
+    angle = np.linspace(np.pi, 0, len(FOREHEAD))[:, None]
     # A superellipse: foreheads are a little squarer than an ellipse.
     across, up = (np.sign(wave) * abs(wave.round(9)) ** 0.92 for wave in (np.cos(angle), np.sin(angle)))
     domed = points.copy()
-    domed[arc] = middle + across * (points[left] - middle) + up * FOREHEAD_RISE * (points[top] - middle)
+    domed[FOREHEAD] = middle + across * (points[left] - middle) + up * FOREHEAD_RISE * (points[top] - middle)
     return domed

@@ -1,0 +1,59 @@
+"""The subject's face cut out upright at a standard size, with the mesh's contour on it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from contours.geometry import layout
+from contours.vision import networks, template
+from contours.vision.photo import Photo, Square, exposed
+from contours.vision.refusals import Cause, Refused
+
+SIZE = 384  # twice the mesh network's input, and about 95 pixels between the eyes
+MARGIN = 1.5  # the network was trained on crops this many times the size of the face
+
+
+@dataclass(frozen=True)
+class Portrait:
+    square: Square  # where in the photo it was cut
+    grey: NDArray[np.uint8]  # (SIZE, SIZE)
+    points: NDArray[np.float64]  # (POINTS, 3) in its own pixels; depth grows away from the camera
+
+    def in_photo(self, points: NDArray) -> NDArray:
+        return self.square.place(points / SIZE)
+
+
+def take_portrait(photo: Photo, box: Square) -> Portrait:
+    """Let the mesh frame the face for itself, so that the result does not depend on the detector's box."""
+    square = Square(box.centre, MARGIN * box.side)
+    for _ in range(4):
+        before, square = square, _frame(square.place(_mesh(_cut(photo, square, SIZE // 2))))
+        if abs(square.centre - before.centre) + abs(square.side - before.side) < 0.25 * abs(square.side):
+            break
+    image = _cut(photo, square, SIZE)
+    # The network errs differently on a mirror image, so the mean of the two is steadier than either.
+    mirrored = template.from_mesh(_mesh(np.asarray(cv2.flip(image, 1))))
+    points = (template.from_mesh(_mesh(image)) + mirrored[layout.MIRROR] * [-1, 1, 1] + [1, 0, 0]) / 2
+    return Portrait(square, np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)), points * SIZE)
+
+
+def _cut(photo: Photo, square: Square, size: int) -> NDArray[np.uint8]:
+    return exposed(photo.cut(square, size), margin=0.3)
+
+
+def _mesh(image: NDArray[np.uint8]) -> NDArray[np.float64]:
+    mesh = networks.mesh(image)
+    if mesh is None:
+        raise Refused(Cause.NO_FACE)
+    return mesh
+
+
+def _frame(mesh: NDArray) -> Square:
+    z = mesh[:, 0] + 1j * mesh[:, 1]
+    across = z[template.VERTICES[layout.LEFT_EYE]].mean() - z[template.VERTICES[layout.RIGHT_EYE]].mean()
+    across /= abs(across)
+    x, y = (z / across).real, (z / across).imag
+    centre = complex(x.min() + x.max(), y.min() + y.max()) / 2
+    return Square(centre * across, MARGIN * max(np.ptp(x), np.ptp(y)) * across)

@@ -1,0 +1,97 @@
+"""Finds the one face that a photo is of, whichever way up and however small it is."""
+
+import cmath
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+
+from contours.vision import networks
+from contours.vision.networks import Range
+from contours.vision.photo import Photo, Square, exposed
+from contours.vision.refusals import Cause, Refused
+
+QUARTER_TURNS = (1, 1j, -1j, -1)
+# Scores at a close look. Upright portraits score about 0.94, and none upside down reached 0.9.
+PLAUSIBLE, SURE = 0.62, 0.9
+RIVAL = 0.7  # a second face at least this share as wide as the first is no bystander
+NEAR_ENOUGH = 0.25  # at this share of the photo, the near detector would see any rival too
+
+
+@dataclass(frozen=True)
+class Face:
+    box: Square
+    score: float
+
+
+def find_face(photo: Photo) -> Square:
+    """The square from the subject's brows to their chin, turned so that the eyes are level."""
+    # Each zoom halves the smallest face that can be seen. The last is only worth its time upright.
+    for zoom, turns in ((1, QUARTER_TURNS), (2, QUARTER_TURNS), (4, QUARTER_TURNS[:1])):
+        best: list[Face] = []
+        best_score = 0.0
+        for turn in turns:
+            faces = _faces(photo, zoom, turn)
+            if not faces:
+                continue
+            # The detectors also fire on a face that lies on its side, and then misjudge its angle.
+            score = faces[0].score - 0.1 * (abs(cmath.phase(faces[0].box.side / turn)) > 0.5)
+            if score > best_score:
+                best, best_score = faces, score
+            if score >= SURE:
+                break
+        if len(best) > 1 and abs(best[1].box.side) >= RIVAL * abs(best[0].box.side):
+            raise Refused(Cause.SEVERAL_FACES)
+        if best:
+            return best[0].box
+    raise Refused(Cause.NO_FACE)
+
+
+def _faces(photo: Photo, zoom: int, turn: complex) -> list[Face]:
+    """The faces seen in overlapping tiles of the photo, largest first."""
+    side = max(photo.width, photo.height) / zoom
+    xs, ys = (
+        np.linspace(-1, 1, int(np.ceil(2 * spare / side)) + 1) * spare / 2
+        for spare in (max(0, photo.width - side), max(0, photo.height - side))
+    )
+    tiles = [Square(photo.centre + complex(x, y), side * turn) for x, y in itertools.product(xs, ys)]
+    seen = _detect(photo, tiles[0], Range.NEAR) if zoom == 1 else []
+    if seen and all(face.score >= SURE and abs(face.box.side) > NEAR_ENOUGH * side for face in seen):
+        return _distinct(seen)
+    seen += [face for tile in tiles for face in _detect(photo, tile, Range.FAR)]
+    # Only the largest few can be the subject or a rival, however big the crowd.
+    closer = (_close_look(photo, face) for face in _distinct(seen)[:6])
+    return _distinct([face for face in closer if face and face.score >= PLAUSIBLE])
+
+
+def _close_look(photo: Photo, face: Face) -> Face | None:
+    """Detect again with the face large and level, which drops false alarms and makes scores comparable."""
+    found = _detect(photo, Square(face.box.centre, 2 * face.box.side), Range.NEAR, margin=0.25)
+    return max((other for other in found if _same(face, other)), key=lambda other: other.score, default=None)
+
+
+def _detect(photo: Photo, tile: Square, reach: Range, *, margin: float = 0.0) -> list[Face]:
+    image = exposed(photo.cut(tile, 128 if reach is Range.NEAR else 192), margin=margin)
+    return [
+        Face(
+            Square(
+                complex(*tile.place(np.array(found.centre))),
+                tile.side * found.width * found.across / abs(found.across),
+            ),
+            found.score,
+        )
+        for found in networks.detect(image, reach)
+    ]
+
+
+def _distinct(faces: list[Face]) -> list[Face]:
+    """The best sighting of each face, largest first."""
+    kept: list[Face] = []
+    for face in sorted(faces, key=lambda face: -face.score):
+        if not any(_same(face, other) for other in kept):
+            kept.append(face)
+    return sorted(kept, key=lambda face: -abs(face.box.side))
+
+
+def _same(a: Face, b: Face) -> bool:
+    return abs(a.box.centre - b.box.centre) < 0.5 * max(abs(a.box.side), abs(b.box.side))
