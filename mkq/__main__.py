@@ -1,0 +1,3 @@
+from mkq.cli import main
+
+main()

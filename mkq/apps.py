@@ -1,0 +1,20 @@
+from importlib import import_module
+
+from django.apps import AppConfig, apps
+from django.contrib.admin.apps import AdminConfig
+from django.db.models.signals import post_migrate
+
+
+class MkqConfig(AppConfig):
+    name = "mkq"
+
+    def ready(self) -> None:
+        from mkq.roles import create_roles
+
+        import_module("mkq.celery")
+        # Permissions are created app by app, so the roles wait for the last one.
+        post_migrate.connect(create_roles, sender=apps.get_app_config("safety"))
+
+
+class MkqAdminConfig(AdminConfig):
+    default_site = "mkq.admin_site.AdminSite"

@@ -1,0 +1,30 @@
+import os
+import warnings
+
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mkq.settings")
+pages = get_asgi_application()
+
+# WhiteNoise streams files synchronously. Ours are small, so Django may as well read them whole.
+warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
+
+
+def _application() -> object:
+    """Built in a function, as these imports need the apps loaded."""
+    from channels.routing import ProtocolTypeRouter
+    from django.urls import reverse
+
+    from chat.routing import sockets
+    from contours.photos import UPLOAD_LIMIT
+    from mkq.body_limit import limit_bodies
+
+    http = limit_bodies(
+        pages,
+        default=(2**20, "This request is larger than 1 MB."),
+        by_path={reverse("photo"): UPLOAD_LIMIT, reverse("api:photos"): UPLOAD_LIMIT},
+    )
+    return ProtocolTypeRouter({"http": http, "websocket": sockets})
+
+
+application = _application()

@@ -1,0 +1,80 @@
+import socket
+from argparse import ArgumentParser
+from typing import Any
+
+import uvicorn
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from members.models import Member
+from mkq.embedded import start_celery
+
+LOOPBACK = "127.0.0.1"
+
+
+class Command(BaseCommand):
+    help = (
+        "Serve the site. Without REDIS_URL, this one process also migrates the database and runs "
+        "the worker and beat. With --demo, serve the demo site from its own data folder."
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--host", default=LOOPBACK, help="the address to listen on (default: %(default)s)"
+        )
+        parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+        parser.add_argument("--workers", type=int, default=1, help="web processes; needs REDIS_URL")
+
+    def handle(self, *, host: str, port: int, workers: int, **options: Any) -> None:
+        if settings.DEMO and host not in {LOOPBACK, "localhost"}:
+            raise CommandError(
+                "The demo shows its mail and logins to anyone, so it listens on loopback only."
+            )
+        if settings.EMBEDDED and workers > 1:
+            raise CommandError("Several web processes need Redis between them. Set REDIS_URL.")
+        self.require_free_port(host, port)
+        settings.SITE_URL = settings.PUBLIC_URL or f"http://localhost:{port}"
+
+        self.prepare()
+        self.stdout.write(self.greeting())
+        self.stdout.flush()
+        connection.close()
+        if settings.EMBEDDED:
+            start_celery()
+        uvicorn.run(
+            "mkq.asgi:application",
+            host=host,
+            port=port,
+            workers=workers,
+            lifespan="off",
+            log_config=None,
+            access_log=False,  # it would tie IP addresses to matches
+            server_header=False,
+            ws_max_size=2**16,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=5,
+        )
+
+    def require_free_port(self, host: str, port: int) -> None:
+        try:
+            socket.create_server((host, port), family=socket.getaddrinfo(host, None)[0][0]).close()
+        except (OSError, OverflowError) as error:
+            raise CommandError(f"Cannot listen on {host}:{port}: {error}. Try another --port.") from error
+
+    def prepare(self) -> None:
+        migrations = MigrationExecutor(connection)
+        if migrations.migration_plan(migrations.loader.graph.leaf_nodes()):
+            if not settings.EMBEDDED:
+                raise CommandError("The database is not up to date. Run `mkq migrate` first.")
+            call_command("migrate", verbosity=0)
+        call_command("collectstatic", interactive=False, verbosity=0)
+
+    def greeting(self) -> str:
+        lines = [f"{settings.SITE_NAME} is at {settings.SITE_URL}"]
+        if not settings.DATABASE_URL:
+            lines.append(f"Its data is in {settings.DATA_DIR}")
+        if not Member.objects.filter(is_superuser=True).exists():
+            lines.append("The site has no admin yet. Run `mkq setup` in another terminal.")
+        return "\n".join(lines)

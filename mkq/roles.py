@@ -1,0 +1,25 @@
+"""The staff's roles, as groups that every `migrate` brings up to date."""
+
+from typing import Any
+
+from django.contrib.auth.models import Group, Permission
+
+ROLES = {
+    "Operator": [
+        "view_pool",
+        "view_round",
+        "run_round",
+        "view_schedule",
+        "add_schedule",
+        "change_schedule",
+        "view_prior",
+        "view_notice",
+    ],
+    "Moderator": ["view_report", "decide_report", "view_decision"],
+}
+
+
+def create_roles(**kwargs: Any) -> None:
+    for name, codenames in ROLES.items():
+        group, _ = Group.objects.get_or_create(name=name)
+        group.permissions.add(*Permission.objects.filter(codename__in=codenames))

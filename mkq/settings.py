@@ -1,0 +1,264 @@
+"""Settings, all read from the environment. docs/configuration.md lists the variables."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from platformdirs import user_data_path
+
+from mkq.secret import stored_key
+
+django_stubs_ext.monkeypatch()
+
+env = environ.Env()
+
+# The mode
+
+DEMO = env.bool("MKQ_DEMO", default=False)
+DATA_DIR = Path(env.str("MKQ_DATA_DIR", default="") or user_data_path("mkq")).expanduser().resolve()
+if DEMO:
+    # The demo reads no other variable, so that it can never reach a real site's services.
+    DATA_DIR = DATA_DIR / "demo"
+    env.ENVIRON = {}
+
+DATABASE_URL = env.str("DATABASE_URL", default="")
+REDIS_URL = env.str("REDIS_URL", default="")
+EMBEDDED = not REDIS_URL
+DEBUG = env.bool("MKQ_DEBUG", default=False)
+
+if DATABASE_URL and not env.str("SECRET_KEY", default=""):
+    raise ImproperlyConfigured(
+        "DATABASE_URL is set, so set SECRET_KEY too, the same for every process. "
+        "`openssl rand -hex 32` makes one; a site that ran on SQLite has one in its data folder."
+    )
+SECRET_KEY = env.str("SECRET_KEY", default="") or stored_key(DATA_DIR)
+# Bans, blocks and never-match lists are hashed with this key, and are void if it changes.
+ADDRESS_KEY = env.str("MKQ_ADDRESS_KEY", default="") or SECRET_KEY
+
+# The site
+
+SITE_NAME = env.str("MKQ_NAME", default="") or "MKQ"
+PUBLIC_URL = env.str("MKQ_URL", default="").rstrip("/")
+SITE_URL = PUBLIC_URL or "http://localhost:8000"
+_site = urlsplit(SITE_URL)
+if _site.scheme not in {"http", "https"} or not _site.hostname or _site.path:
+    raise ImproperlyConfigured(f"MKQ_URL should look like https://mkq.example.edu, not {SITE_URL}")
+
+ALLOWED_HOSTS = [_site.hostname, "localhost", "127.0.0.1", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+CSRF_FAILURE_VIEW = "mkq.errors.form_expired"
+SESSION_COOKIE_AGE = 60 * 60 * 24 * 60
+# Cookies ignore ports, and the demo may run beside a real site.
+SESSION_COOKIE_NAME = "mkq_demo_session" if DEMO else "mkq_session"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _site.scheme == "https"
+SECURE_REDIRECT_EXEMPT = [r"^health/"]
+SECURE_HSTS_SECONDS = 60 * 60 * 24 * 365 if SECURE_SSL_REDIRECT else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
+
+INSTALLED_APPS = [
+    "mkq.apps.MkqConfig",
+    "mkq.apps.MkqAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "allauth",
+    "allauth.account",
+    "allauth.headless",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "members",
+    "notifications",
+    "contours",
+    "matching",
+    "chat",
+    "safety",
+    *(["mkq.demo"] if DEMO else []),
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "mkq.middleware.private_pages",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "mkq.middleware.member_time_zone",
+]
+
+ROOT_URLCONF = "mkq.urls"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = env.str("MKQ_TIME_ZONE", default="") or "UTC"
+
+# Pages. A wheel carries the templates and static files inside the package, a checkout beside it.
+
+_package = Path(__file__).parent
+_assets = _package if (_package / "templates").is_dir() else _package.parent
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "mkq.context.site",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "mkq.forms.Renderer"
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_DIR / "static"
+STATICFILES_DIRS = [_assets / "static"]
+STORAGES = {"staticfiles": {"BACKEND": "mkq.storage.StaticFiles"}}
+
+# A photo must never touch the disk. Django spills bodies past this size, so mkq.asgi refuses them first.
+FILE_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20
+FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
+
+# The database
+
+DATABASES: dict[str, Any]
+if DATABASE_URL:
+    DATABASES = {"default": env.db_url_config(DATABASE_URL) | {"CONN_HEALTH_CHECKS": True}}
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+        "min_size": 1,
+        "max_size": env.int("MKQ_DATABASE_CONNECTIONS", default=10),
+    }
+else:
+    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": DATA_DIR / "mkq.sqlite3",
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 30,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
+            },
+        }
+    }
+
+# Cache, sockets and tasks. Nothing here is durable: whatever is lost is redone from the database.
+
+CACHES: dict[str, Any]
+CHANNEL_LAYERS: dict[str, Any]
+if EMBEDDED:
+    _memory = {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+    CACHES = {"default": _memory}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+    CELERY_BROKER_URL = "memory://"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
+else:
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+    CHANNEL_LAYERS = {
+        "default": {
+            "BACKEND": "channels_redis.core.RedisChannelLayer",
+            # redis-py would otherwise time out a receiver that has idled for five seconds.
+            "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_timeout": None}], "capacity": 10_000},
+        }
+    }
+    CELERY_BROKER_URL = REDIS_URL
+
+# Mail. Everything that Django sends lands in the outbox, which delivers through MAIL_TRANSPORT.
+
+_mail = env.email_url_config(env.str("EMAIL_URL", default="") or "consolemail://")
+MAIL_TRANSPORT = _mail.pop("EMAIL_BACKEND")
+vars().update(_mail)
+EMAIL_BACKEND = "notifications.backend.OutboxBackend"
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = env.str("MKQ_FROM_EMAIL", default="") or f"no-reply@{_site.hostname}"
+
+# Accounts
+
+AUTH_USER_MODEL = "members.Member"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ["MinimumLength", "CommonPassword", "NumericPassword"]
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+
+ACCOUNT_ADAPTER = "members.accounts.AccountAdapter"
+ACCOUNT_SIGNUP_FORM_CLASS = "members.signup.AdmissionForm"
+ACCOUNT_FORMS = {
+    "signup": "members.account_forms.SignupForm",
+    "login": "members.account_forms.LoginForm",
+    "reset_password": "members.account_forms.ResetPasswordForm",
+    "reset_password_from_key": "members.account_forms.ResetPasswordKeyForm",
+    "change_password": "members.account_forms.ChangePasswordForm",
+}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_EMAIL_VERIFICATION = "mandatory"  # allauth hides who is a member only when this is so
+ACCOUNT_EMAIL_VERIFICATION_BY_CODE_ENABLED = True
+ACCOUNT_EMAIL_VERIFICATION_SUPPORTS_RESEND = True
+ACCOUNT_PASSWORD_RESET_BY_CODE_ENABLED = True
+ACCOUNT_PASSWORD_RESET_BY_CODE_TIMEOUT = 15 * 60
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+# A whole campus may share one IP address, so the tight limits are those per email address.
+ACCOUNT_RATE_LIMITS = {
+    "signup": "300/m/ip",
+    "login": "600/m/ip",
+    "login_failed": "100/m/ip,5/5m/key",
+    "reset_password": "100/m/ip,5/h/key",
+    "confirm_email": "1/10s/key,10/h/key",
+}
+HEADLESS_CLIENTS = ["app"]
+
+# The API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "members.api.base.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["members.api.base.IsMember"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "members.api.base.NewestFirst",
+    "DEFAULT_SCHEMA_CLASS": "members.api.schema.Schema",
+    "EXCEPTION_HANDLER": "members.api.errors.respond_to_error",
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": f"{SITE_NAME} API",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name} {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": env.str("MKQ_LOG_LEVEL", default="") or "WARNING"},
+    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
+}

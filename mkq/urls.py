@@ -1,0 +1,39 @@
+from django.conf import settings
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+from mkq import errors, home
+
+api = [
+    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    path("", include("members.api.urls")),
+    path("", include("notifications.api")),
+    path("", include("contours.api")),
+    path("", include("matching.api.urls")),
+    path("", include("chat.api")),
+    path("", include("safety.api")),
+]
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("you/", home.you, name="you"),
+    path("api/v1/", include((api, "api"))),
+    path("", include("members.urls")),
+    path("", include("notifications.urls")),
+    path("", include("contours.urls")),
+    path("", include("matching.urls")),
+    path("", include("chat.urls")),
+    path("", include("safety.urls")),
+    path("", include("mkq.health")),
+    path("admin/", admin.site.urls),
+]
+if settings.DEMO:
+    urlpatterns.append(path("demo/", include("mkq.demo.urls")))
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found
+handler429 = errors.too_often  # read by allauth
+handler500 = errors.server_error

@@ -1,0 +1,102 @@
+"""Rows for tests, made the way the product makes them wherever that is quick."""
+
+import io
+import re
+import uuid
+import zlib
+from datetime import date, timedelta
+
+import numpy as np
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
+from django.contrib.auth.models import Group
+from django.utils import timezone
+from matplotlib.cbook import get_sample_data
+from PIL import Image
+
+from contours.geometry.layout import pack
+from contours.geometry.shape_model import shipped
+from contours.own import give_consent, set_contour
+from matching.matches import answer_match, match_for
+from matching.models.matches import Answer, Match, Side
+from matching.models.rounds import Round
+from members.models import Community, Member, Pool
+
+PASSWORD = "ink on warm paper"
+PASSWORD_HASH = PBKDF2PasswordHasher().encode(PASSWORD, "a-salt-that-is-long-enough")
+
+
+def make_community(name=None, *, domain=None, pool=None, **fields):
+    name = name or f"College {uuid.uuid4().hex[:8]}"
+    community = Community.objects.create(name=name, pool=pool or Pool.objects.create(name=name), **fields)
+    if domain:
+        community.domains.create(name=domain)
+    return community
+
+
+def face(gender="woman", seed=0):
+    return shipped(gender).sample(1, np.random.default_rng(seed))[0]
+
+
+def make_member(community, name="Member", *, gender="woman", seeks=None, contour=True, email=None, **fields):
+    """A confirmed member with a profile and a contour, and no ratings. Their password is PASSWORD."""
+    member = Member.objects.create_user(
+        email or f"{uuid.uuid4().hex[:12]}@example.edu",
+        community=community,
+        display_name=name,
+        gender=gender,
+        seeks=seeks or (["man"] if gender == "woman" else ["woman"]),
+        **{"birth_date": date(2000, 1, 1)} | fields,
+    )
+    if contour:
+        give_consent(member=member)
+        set_contour(member=member, points=face(gender, zlib.crc32(name.encode())), pipeline_version=1)
+    return with_password(member)
+
+
+def make_staff(role=None):
+    """An Operator or a Moderator; with no role, an admin."""
+    member = Member.objects.create_user(
+        f"{uuid.uuid4().hex[:12]}@example.org", is_staff=True, is_superuser=not role
+    )
+    member.groups.set([Group.objects.get(name=role)] if role else [])
+    return with_password(member)
+
+
+def with_password(member):
+    member.password = PASSWORD_HASH
+    member.save(update_fields=["password"])
+    return member
+
+
+def make_match(one, other, *, mutual=False, lasts=timedelta(hours=72)):
+    first, second = sorted([one, other], key=lambda member: member.pk)
+    round_ = Round.objects.create(pool=one.community.pool)
+    match = Match.objects.create(round=round_, first=first, second=second, deadline=timezone.now() + lasts)
+    for member, partner in [(one, other), (other, one)]:
+        veil = pack(face(partner.gender, seed=1))
+        Side.objects.create(
+            match=match, member=member, partner=partner, veil=veil, predicted_rating=4.5, predicted_chance=0.5
+        )
+    if mutual:
+        for member in (one, other):
+            answer_match(side=match_for(member, match.public_id), answer=Answer.YES)
+        match.refresh_from_db()
+    return match
+
+
+def portrait():
+    """The bytes of the public-domain portrait that matplotlib ships."""
+    with get_sample_data("grace_hopper.jpg") as file:
+        return file.read()
+
+
+def blank_photo():
+    buffer = io.BytesIO()
+    Image.new("RGB", (600, 600), "grey").save(buffer, "JPEG")
+    return buffer.getvalue()
+
+
+def mailed_code(mail):
+    """The code in a mail, be it Django's or one that an SMTP server received."""
+    text = mail.get_body("plain").get_content() if hasattr(mail, "get_body") else mail.body
+    return re.search(r"\b[A-Z0-9]{4}-[A-Z0-9]{4}\b", text)[0]
