@@ -1,0 +1,39 @@
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
+from django.contrib.auth.hashers import make_password
+from django.http import HttpRequest
+from django.utils import timezone
+
+from members.addresses import clean_address
+from members.models import Member
+
+# The next page says these better than a banner would.
+UNSAID = {
+    f"account/messages/{name}.txt" for name in ["logged_in", "email_confirmed", "email_confirmation_sent"]
+}
+
+
+class AccountAdapter(DefaultAccountAdapter):
+    def clean_email(self, email: str) -> str:
+        return email and clean_address(email)
+
+    def login(self, request: HttpRequest, user: Member) -> None:
+        # allauth lets nobody this far without a confirmed address.
+        Member.objects.filter(pk=user.pk, confirmed_at=None).update(confirmed_at=timezone.now())
+        super().login(request, user)
+
+    def send_account_already_exists_mail(self, email: str) -> None:
+        # A new account costs a password hash. Skipping it here would let a stopwatch tell who is a member.
+        make_password(email)
+        super().send_account_already_exists_mail(email)
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        super().send_mail(template_prefix, email, context | {"site_url": settings.SITE_URL})
+
+    def add_message(
+        self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
+    ) -> None:
+        if message_template not in UNSAID:
+            super().add_message(request, level, message_template, *args, **kwargs)

@@ -1,0 +1,43 @@
+"""Who may join, and into which community."""
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from members.addresses import clean_address, hash_address
+from members.models import Ban, Community, Domain, Member
+from members.models.communities import clean_invite_code
+
+
+def community_admitting(*, email: str, invite_code: str = "") -> Community:
+    """An invite code comes first, then the most specific domain, then the open community."""
+    if invite_code:
+        invited = Community.objects.filter(admission=Community.Admission.INVITE)
+        if community := invited.filter(invite_code=clean_invite_code(invite_code)).first():
+            return community
+        message = _("We don’t know that invite code. Check it with whoever invited you.")
+        raise ValidationError({"invite_code": ValidationError(message, code="unknown_invite")})
+
+    labels = clean_address(email).rpartition("@")[2].split(".")
+    domains = Domain.objects.select_related("community").filter(
+        name__in=[".".join(labels[start:]) for start in range(len(labels))],
+        community__admission=Community.Admission.DOMAIN,
+    )
+    if domain := max(domains, key=lambda domain: len(domain.name), default=None):
+        return domain.community
+    if community := Community.objects.filter(admission=Community.Admission.OPEN).first():
+        return community
+    message = _(
+        "This address doesn’t belong to a community here. Use the one your university or club gave you."
+    )
+    raise ValidationError({"email": ValidationError(message, code="no_community")})
+
+
+def admit(*, member: Member, community: Community) -> None:
+    """A banned address signs up like any other, and learns of the ban only once it is confirmed."""
+    member.community = community
+    member.address_hash = hash_address(member.email)
+    if ban := Ban.objects.filter(address_hash=member.address_hash).first():
+        member.suspended_until = ban.until
+        member.banned_at = None if ban.until else timezone.now()
+    member.save()

@@ -1,0 +1,116 @@
+"""Signing up and logging in from an app.
+
+allauth's headless views do the work, with the same rules and rate limits as the pages.
+These views give them the schema and the error format of the rest of the API.
+"""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from allauth.headless.account import views as allauth
+from allauth.headless.constants import Client
+from django.urls import URLPattern, path
+from django.utils.translation import gettext_lazy as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from members.api.errors import ErrorSerializer, error_body
+
+# allauth sends these without words.
+UNEXPLAINED = {
+    401: ("not_authenticated", _("Log in first.")),
+    409: ("wrong_step", _("This token is not at that step, or its code has expired. Start again.")),
+    410: ("token_expired", _("This token is no longer valid. Log in again.")),
+    429: ("too_often", _("That was a lot of tries. Wait a few minutes.")),
+}
+
+
+def secret() -> serializers.CharField:
+    return serializers.CharField(trim_whitespace=False, max_length=1000)
+
+
+class AddressSerializer(serializers.Serializer):
+    email = serializers.EmailField()
+
+
+class LoginSerializer(AddressSerializer):
+    password = secret()
+
+
+class SignupSerializer(LoginSerializer):
+    invite_code = serializers.CharField(required=False, allow_blank=True)
+
+
+class CodeSerializer(serializers.Serializer):
+    key = serializers.CharField(help_text="The mailed code.")
+
+
+class ResetSerializer(CodeSerializer):
+    password = secret()
+
+
+class PasswordChangeSerializer(serializers.Serializer):
+    current_password = secret()
+    new_password = secret()
+
+
+class SessionSerializer(serializers.Serializer):
+    token = serializers.CharField(allow_null=True, help_text="Send it as `X-Session-Token` from now on.")
+    logged_in = serializers.BooleanField()
+
+
+def _delegate(view: Callable[..., Any], request: Request, expects: Any, *, needs_login: bool) -> Response:
+    # Reading the body first keeps it, so that both DRF and allauth can parse it.
+    typed = request.data if request.body else {}
+    expects(data=typed).is_valid(raise_exception=True)
+    response = view(request._request)
+    status, answer = response.status_code, json.loads(response.content or "{}")
+    if "errors" in answer:
+        return Response(answer, status=status)
+    # allauth also answers 401 to a step that went well but leaves the app short of a login.
+    if status != 200 and (status != 401 or needs_login):
+        code, message = UNEXPLAINED.get(status, ("invalid", _("Send a JSON object.")))
+        return Response(error_body(status, code, str(message)), status=status)
+    meta = answer.get("meta", {})
+    token = None if request.method == "DELETE" else request.headers.get("X-Session-Token")
+    return Response(
+        {"token": meta.get("session_token", token), "logged_in": meta.get("is_authenticated", False)}
+    )
+
+
+def _step(
+    route: str, view: Any, expects: Any, summary: str, *, method: str = "post", needs_login: bool = False
+) -> URLPattern:
+    headless = view.as_api_view(client=Client.APP)
+    responses = {200: SessionSerializer, 409: ErrorSerializer, 410: ErrorSerializer}
+
+    @extend_schema(request=expects, responses=responses, description=summary, auth=[{}, {"token": []}])
+    def handler(self: APIView, request: Request) -> Response:
+        return _delegate(headless, request, expects or serializers.Serializer, needs_login=needs_login)
+
+    step = type("AuthView", (APIView,), {method: handler})
+    as_view = step.as_view(authentication_classes=[], permission_classes=[AllowAny])  # type: ignore[attr-defined]
+    return path(f"auth/{route}/", as_view, name=f"auth-{route.replace('/', '-')}")
+
+
+urlpatterns = [
+    _step("signup", allauth.SignupView, SignupSerializer, "Sign up. A code is mailed."),
+    _step("email/verify", allauth.VerifyEmailView, CodeSerializer, "Confirm the address, and log in."),
+    _step("email/verify/resend", allauth.ResendEmailVerificationCodeView, None, "Mail a new code."),
+    _step("login", allauth.LoginView, LoginSerializer, "Log in. An unconfirmed address is mailed a code."),
+    _step("session", allauth.SessionView, None, "Log out.", method="delete"),
+    _step("password/request", allauth.RequestPasswordResetView, AddressSerializer, "Mail a reset code."),
+    _step("password/reset", allauth.ResetPasswordView, ResetSerializer, "Set a new password with the code."),
+    _step(
+        "password/change",
+        allauth.ChangePasswordView,
+        PasswordChangeSerializer,
+        "Change the password. Every other token and session ends.",
+        needs_login=True,
+    ),
+]

@@ -1,0 +1,50 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from members import profiles
+from members.api.base import ApiRequest, IsMemberOrNewcomer
+from members.models import Gender, Member
+
+
+class ProfileSerializer(serializers.ModelSerializer[Member]):
+    id = serializers.UUIDField(source="public_id", read_only=True)
+    community = serializers.CharField(read_only=True)
+    seeks = serializers.ListField(child=serializers.ChoiceField(Gender.choices), max_length=len(Gender))
+    gender = serializers.ChoiceField(Gender.choices, allow_blank=True)
+    paused = serializers.BooleanField(read_only=True)
+
+    class Meta:
+        model = Member
+        fields = ["id", "email", "community", *profiles.EDITABLE, "paused"]
+        read_only_fields = ["email"]
+
+
+class ProfileView(APIView):
+    permission_classes = [IsMemberOrNewcomer]
+    serializer_class = ProfileSerializer
+
+    def get(self, request: ApiRequest) -> Response:
+        """Your profile."""
+        return Response(ProfileSerializer(request.user).data)
+
+    def patch(self, request: ApiRequest) -> Response:
+        """Change your profile. The first change needs a name, birth date, gender and genders sought."""
+        changes = ProfileSerializer(data=request.data, partial=True)
+        changes.is_valid(raise_exception=True)
+        profiles.update_profile(member=request.user, **changes.validated_data)
+        return self.get(request)
+
+
+@extend_schema(request=None, responses={204: None})
+class PauseView(APIView):
+    def put(self, request: ApiRequest) -> Response:
+        """Sit out rounds."""
+        profiles.pause(member=request.user)
+        return Response(status=204)
+
+    def delete(self, request: ApiRequest) -> Response:
+        """Take part in rounds again."""
+        profiles.resume(member=request.user)
+        return Response(status=204)

@@ -1,0 +1,26 @@
+"""Rate limits on what a member does."""
+
+import time
+from datetime import timedelta
+
+from django.core.cache import cache
+from django.core.exceptions import ValidationError
+from django.utils.timesince import timeuntil
+from django.utils.timezone import now
+from django.utils.translation import gettext as _
+
+from members.models import Member
+
+
+class TooOften(ValidationError):
+    """A page shows it like any other refusal; the API answers 429."""
+
+
+def limit(member: Member, action: str, *, times: int, per: timedelta) -> None:
+    """Count one `action`, and refuse it if the current period has had its share."""
+    period, elapsed = divmod(time.time(), per.total_seconds())
+    key = f"limit:{action}:{member.public_id}:{period:.0f}"
+    cache.add(key, 0, timeout=per.total_seconds())
+    if cache.incr(key) > times:
+        wait = timeuntil(now() + per - timedelta(seconds=elapsed) + timedelta(minutes=1), depth=1)
+        raise TooOften(_("That’s a lot at once. Try again in %(wait)s.") % {"wait": wait}, code="too_often")

@@ -1,0 +1,5 @@
+from members.models.blocks import Ban, Block
+from members.models.communities import Community, Domain, Pool
+from members.models.member import Gender, Member
+
+__all__ = ["Ban", "Block", "Community", "Domain", "Gender", "Member", "Pool"]

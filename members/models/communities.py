@@ -1,0 +1,89 @@
+import secrets
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_domain_name
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from members.addresses import clean_domain
+
+CODE_ALPHABET = "BCDFGHJKLMNPQRSTVWXZ"  # no vowels to spell words, no digits to mistake for letters
+
+
+def new_invite_code() -> str:
+    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(10))
+
+
+def clean_invite_code(typed: str) -> str:
+    return "".join(filter(str.isalnum, typed)).upper()
+
+
+class Pool(models.Model):
+    """Communities whose members may be paired with each other."""
+
+    name = models.CharField(_("name"), max_length=100, unique=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Community(models.Model):
+    class Admission(models.TextChoices):
+        DOMAIN = "domain", _("By email domain")
+        INVITE = "invite", _("By invite code")
+        OPEN = "open", _("Open to any address")
+
+    name = models.CharField(_("name"), max_length=100, unique=True)
+    admission = models.CharField(_("admission"), max_length=6, choices=Admission, default=Admission.DOMAIN)
+    invite_code = models.CharField(
+        _("invite code"),
+        max_length=40,
+        unique=True,
+        default=new_invite_code,
+        help_text=_("Counts only when admission is by invite code. Change it to shut out the old one."),
+    )
+    pool = models.ForeignKey(
+        Pool,
+        models.PROTECT,
+        related_name="communities",
+        help_text=_("Members are paired with everybody in the same pool."),
+    )
+
+    class Meta:
+        ordering = ["name"]
+        verbose_name_plural = _("communities")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["admission"],
+                condition=Q(admission="open"),
+                name="one_open_community",
+                violation_error_message=_("Only one community can be open to any address."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        self.invite_code = clean_invite_code(self.invite_code)
+        if len(self.invite_code) < 6:
+            raise ValidationError({"invite_code": _("Use at least six letters or digits.")})
+
+
+class Domain(models.Model):
+    """An email domain that, with its subdomains, admits to a community."""
+
+    community = models.ForeignKey(Community, models.CASCADE, related_name="domains")
+    name = models.CharField(_("domain"), max_length=253, unique=True, help_text=_("Such as example.edu"))
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        name = self.name.strip().removeprefix("*").strip("@.")
+        validate_domain_name(name)
+        self.name = clean_domain(name)

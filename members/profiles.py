@@ -1,0 +1,49 @@
+"""What a member says about themselves, and whether they are in the rounds."""
+
+import unicodedata
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from members.models import Gender, Member
+
+EDITABLE = ["display_name", "birth_date", "gender", "seeks", "age_min", "age_max", "height_cm", "time_zone"]
+COLUMNS = [name for name in EDITABLE if name != "seeks"] + [f"seeks_{gender}" for gender in Gender]
+
+
+def update_profile(*, member: Member, **changes: Any) -> None:
+    """Change any of EDITABLE. The result has to be a whole, valid profile."""
+    for name, value in changes.items():
+        setattr(member, name, value)
+    member.display_name = _clean_name(member.display_name)
+    member.clean_fields(exclude={field.name for field in Member._meta.fields} - set(COLUMNS))
+    if not member.seeks:
+        raise ValidationError({"seeks": _("Choose at least one.")})
+    if member.age_max < member.age_min:
+        raise ValidationError({"age_max": _("The oldest age can’t be below the youngest.")})
+    member.save(update_fields=COLUMNS)
+
+
+def _clean_name(typed: str) -> str:
+    # Control characters and direction overrides would garble the text around a name.
+    name = "".join(
+        character
+        for character in " ".join(unicodedata.normalize("NFC", typed).split())
+        if unicodedata.category(character) != "Cc"
+        and unicodedata.bidirectional(character) not in {"LRO", "RLO", "LRE", "RLE"}
+    )
+    return name if any(unicodedata.category(character)[0] in "LNS" for character in name) else ""
+
+
+def pause(*, member: Member, why: Member.Pause = Member.Pause.CHOSEN) -> None:
+    """Sit out rounds. Open matches and chats carry on."""
+    member.paused = why
+    member.save(update_fields=["paused"])
+
+
+def resume(*, member: Member) -> None:
+    if member.paused:
+        member.paused, member.resumed_at = "", timezone.now()
+        member.save(update_fields=["paused", "resumed_at"])

@@ -1,0 +1,28 @@
+from django import template
+from django.templatetags.static import static
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
+
+from members.heights import format_height
+
+register = template.Library()
+register.filter("height", format_height)
+
+
+@register.simple_tag
+def icon(name: str) -> str:
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name
+    )
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.RequestContext, name: str) -> str:
+    """A link's attributes. A tab is current on its own page and on those below it."""
+    try:
+        url = reverse(name)
+    except NoReverseMatch:
+        url = "/soon/"
+    path = context.request.path
+    current = path == url or (url != "/" and path.startswith(url))
+    return format_html('href="{}" aria-current="page"' if current else 'href="{}"', url)

@@ -1,0 +1,51 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from members import profiles
+from members.access import MemberRequest, member_required, newcomer_allowed
+from members.forms import ProfileForm
+
+
+@newcomer_allowed
+def profile(request: MemberRequest) -> HttpResponse:
+    member = request.user
+    joining = not member.has_profile
+    current = {name: getattr(member, name) for name in profiles.EDITABLE}
+    form = ProfileForm(request.POST or None, initial=current | ({"age_max": 35} if joining else {}))
+    if form.is_valid():
+        try:
+            profiles.update_profile(member=member, **form.cleaned_data)
+        except ValidationError as error:
+            form.add_error(None, error)
+            member.refresh_from_db()
+        else:
+            if joining:
+                return redirect("home")
+            messages.success(request, _("Your profile is saved."))
+            return redirect("you")
+    return render(request, "members/profile.html", {"form": form, "joining": joining})
+
+
+@require_POST
+@member_required
+def pause(request: MemberRequest) -> HttpResponse:
+    profiles.pause(member=request.user)
+    return redirect("home")
+
+
+@require_POST
+@member_required
+def resume(request: MemberRequest) -> HttpResponse:
+    profiles.resume(member=request.user)
+    messages.success(request, _("Welcome back."))
+    return redirect("home")
+
+
+@login_required
+def restricted(request: MemberRequest) -> HttpResponse:
+    return redirect("home") if request.user.in_good_standing else render(request, "members/restricted.html")
