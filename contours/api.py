@@ -1,0 +1,111 @@
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from contours import own, photos
+from contours.files import contour_file
+from contours.geometry.drawing import svg
+from contours.models import Contour, PhotoJob
+from members.api.base import ApiRequest
+
+
+class ConsentSerializer(serializers.Serializer):
+    given = serializers.BooleanField()
+
+
+class PhotoSerializer(serializers.Serializer):
+    photo = serializers.FileField(
+        allow_empty_file=True, help_text="JPEG, HEIC, PNG, WebP or AVIF, up to 30 MB."
+    )
+
+
+class PhotoJobSerializer(serializers.Serializer):
+    id = serializers.UUIDField(source="public_id")
+    state = serializers.ChoiceField(PhotoJob.State.choices, source="outcome")
+    reason = serializers.CharField(allow_blank=True, help_text="Why the photo was refused.")
+    message = serializers.CharField(allow_blank=True, help_text="What to do about a refusal or failure.")
+    svg = serializers.SerializerMethodField()
+
+    def get_svg(self, job: PhotoJob) -> str | None:
+        return svg(job.points) if job.state == PhotoJob.State.TRACED else None
+
+
+class ContourSerializer(serializers.ModelSerializer[Contour]):
+    features = serializers.ListField(child=serializers.FloatField())
+    svg = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Contour
+        fields = ["svg", "features", "pipeline_version", "created_at"]
+
+    def get_svg(self, contour: Contour) -> str:
+        return svg(contour.points)
+
+
+@extend_schema(request=None, responses=ConsentSerializer)
+class ConsentView(APIView):
+    def get(self, request: ApiRequest) -> Response:
+        """Whether you have agreed to having your face traced."""
+        return Response({"given": own.has_consented(request.user)})
+
+    def put(self, request: ApiRequest) -> Response:
+        """Agree. An app shows the words of /you/consent/ first."""
+        own.give_consent(member=request.user)
+        return self.get(request)
+
+
+class PhotosView(APIView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=PhotoSerializer, responses={202: PhotoJobSerializer})
+    def post(self, request: ApiRequest) -> Response:
+        """Send a photo to be traced, then poll the job."""
+        upload = PhotoSerializer(data=request.data)
+        upload.is_valid(raise_exception=True)
+        job = photos.submit_photo(member=request.user, photo=upload.validated_data["photo"].read())
+        return Response(PhotoJobSerializer(job).data, status=202)
+
+
+class PhotoJobView(APIView):
+    @extend_schema(responses=PhotoJobSerializer)
+    def get(self, request: ApiRequest, public_id: UUID) -> Response:
+        """How the tracing went."""
+        return Response(PhotoJobSerializer(photos.photo_job_for(request.user, public_id)).data)
+
+
+class KeepView(APIView):
+    @extend_schema(request=None, responses=ContourSerializer)
+    def post(self, request: ApiRequest, public_id: UUID) -> Response:
+        """Make the traced contour yours, in place of any earlier one."""
+        job = photos.photo_job_for(request.user, public_id)
+        return Response(ContourSerializer(photos.keep_contour(member=request.user, job=job)).data)
+
+
+class ContourView(APIView):
+    @extend_schema(responses=ContourSerializer)
+    def get(self, request: ApiRequest) -> Response:
+        """Your exact contour and its 94 features."""
+        return Response(ContourSerializer(own.contour_for(request.user)).data)
+
+
+class ContourPictureView(APIView):
+    @extend_schema(responses={(200, "image/png"): bytes})
+    def get(self, request: ApiRequest) -> HttpResponse:
+        """Your exact contour as a PNG."""
+        return contour_file(own.contour_for(request.user), "png")
+
+
+urlpatterns = [
+    path("me/consent/", ConsentView.as_view(), name="consent"),
+    path("me/contour/", ContourView.as_view(), name="contour"),
+    path("me/contour/picture/", ContourPictureView.as_view(), name="contour-picture"),
+    path("photos/", PhotosView.as_view(), name="photos"),
+    path("photos/<uuid:public_id>/", PhotoJobView.as_view(), name="photo-job"),
+    path("photos/<uuid:public_id>/keep/", KeepView.as_view(), name="keep-contour"),
+]

@@ -1,0 +1,44 @@
+"""A member's own contour, and their consent to it."""
+
+import numpy as np
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+
+from contours.decks import current_decks, shape_model_of
+from contours.geometry.features import features
+from contours.geometry.layout import pack
+from contours.geometry.veil import veil
+from contours.models import Consent, Contour
+from members.models import Member
+
+# Raise this when the words in templates/contours/consent.html change in substance.
+CONSENT_VERSION = 1
+
+
+def has_consented(member: Member) -> bool:
+    return Consent.objects.filter(member=member, version=CONSENT_VERSION).exists()
+
+
+def give_consent(*, member: Member) -> None:
+    Consent.objects.get_or_create(member=member, version=CONSENT_VERSION)
+
+
+def contour_for(viewer: Member) -> Contour:
+    return get_object_or_404(Contour, member=viewer)
+
+
+@transaction.atomic
+def set_contour(*, member: Member, points: np.ndarray, pipeline_version: int) -> Contour:
+    Contour.objects.filter(member=member).delete()
+    return Contour.objects.create(
+        member=member,
+        packed=pack(points),
+        features=[round(float(value), 7) for value in features(points)],
+        pipeline_version=pipeline_version,
+    )
+
+
+def example_veil(*, member: Member, contour: Contour) -> np.ndarray:
+    """Shown only to the member, so it needs no secret and may stay the same from visit to visit."""
+    model = shape_model_of(current_decks([member.gender])[member.gender])
+    return veil(contour.points, model, None, np.random.default_rng(contour.pk))

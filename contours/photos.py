@@ -1,0 +1,56 @@
+"""A member's side of the photo step: send a photo, see how it went, keep the contour."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.core.cache import cache
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from contours.models import Contour, PhotoJob
+from contours.own import has_consented, set_contour
+from contours.tasks import trace_photo
+from contours.tracing import LONGEST_WAIT, photo_key
+from contours.vision.refusals import MAX_BYTES, Cause
+from members.limits import limit
+from members.models import Member
+
+# A whole request, with room for the form around the photo.
+UPLOAD_LIMIT = (MAX_BYTES + 2**16, Cause.TOO_MANY_BYTES.message)
+
+
+def submit_photo(*, member: Member, photo: bytes) -> PhotoJob:
+    """Queue the photo for tracing, in place of any earlier one. The member's contour stays meanwhile."""
+    if not has_consented(member):
+        raise ValidationError(_("Give your consent before you send a photo."), code="no_consent")
+    limit(member, "photo", times=30, per=timedelta(hours=1))
+    with transaction.atomic():
+        member.lock()
+        discard_photo(member=member)
+        job = PhotoJob.objects.create(member=member, deadline=timezone.now() + LONGEST_WAIT)
+        cache.set(photo_key(job), photo, LONGEST_WAIT.total_seconds())
+        trace_photo.delay_on_commit(job.pk)
+    return job
+
+
+def photo_job_for(viewer: Member, public_id: UUID) -> PhotoJob:
+    return get_object_or_404(PhotoJob, member=viewer, public_id=public_id)
+
+
+@transaction.atomic
+def keep_contour(*, member: Member, job: PhotoJob) -> Contour:
+    if job.state != PhotoJob.State.TRACED or job.pipeline_version is None:
+        raise ValidationError(_("This photo has given no contour to keep."), code="not_traced")
+    member.lock()
+    PhotoJob.objects.filter(pk=job.pk).delete()
+    return set_contour(member=member, points=job.points, pipeline_version=job.pipeline_version)
+
+
+def discard_photo(*, member: Member) -> None:
+    """Drop the member's waiting photo, or the contour that they have not kept."""
+    for job in PhotoJob.objects.filter(member=member):
+        cache.delete(photo_key(job))
+        job.delete()

@@ -1,0 +1,15 @@
+import numpy as np
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
+
+from contours.geometry.drawing import svg
+
+register = template.Library()
+
+
+@register.simple_tag
+def contour(points: np.ndarray, classes: str = "", label: str = "") -> str:
+    """A contour drawn into the page. Without a label it is decoration."""
+    role = format_html(' role="img" aria-label="{}"', label) if label else ""
+    return format_html('<span class="contour {}"{}>{}</span>', classes, role, mark_safe(svg(points)))

@@ -1,0 +1,59 @@
+"""The worker's side of the photo step. A waiting photo is in the cache, which is memory in both modes."""
+
+import logging
+import traceback
+from datetime import timedelta
+
+from django.core.cache import cache
+from django.utils import timezone
+
+from contours.geometry.layout import pack
+from contours.models import PhotoJob
+from contours.vision import PIPELINE_VERSION, trace
+from contours.vision.refusals import Refused
+
+logger = logging.getLogger(__name__)
+
+# Together with the sweep's delay, these stay under the ten minutes that members are promised.
+LONGEST_WAIT = timedelta(minutes=5)
+LONGEST_TRACE = timedelta(minutes=1)
+UNKEPT_FOR = timedelta(days=1)
+
+
+def photo_key(job: PhotoJob) -> str:
+    return f"photo:{job.public_id}"
+
+
+def run_job(job_id: int) -> None:
+    now = timezone.now()
+    waiting = PhotoJob.objects.filter(pk=job_id, state=PhotoJob.State.WAITING, deadline__gt=now)
+    job = waiting.first()
+    if job and waiting.update(state=PhotoJob.State.TRACING, deadline=now + LONGEST_TRACE):
+        # Taken, not read: a photo that kills the worker is neither left behind nor tried again.
+        photo = cache.get(photo_key(job))
+        cache.delete(photo_key(job))
+        PhotoJob.objects.filter(pk=job_id).update(**_outcome(photo))
+
+
+def _outcome(photo: bytes | None) -> dict[str, object]:
+    if photo is None:
+        return {"state": PhotoJob.State.FAILED}
+    try:
+        packed = pack(trace(photo).points)
+    except Refused as refusal:
+        return {"state": PhotoJob.State.REFUSED, "cause": refusal.cause}
+    except Exception as error:
+        # A decoder's message may quote the photo, so only an import's is logged.
+        what = error if isinstance(error, ImportError) else type(error).__name__
+        logger.error("Tracing failed: %s\n%s", what, "".join(traceback.format_tb(error.__traceback__)))
+        return {"state": PhotoJob.State.FAILED}
+    return {"state": PhotoJob.State.TRACED, "packed": packed, "pipeline_version": PIPELINE_VERSION}
+
+
+def clear_overdue_jobs() -> None:
+    now = timezone.now()
+    overdue = PhotoJob.objects.filter(state__in=PhotoJob.UNDER_WAY, deadline__lte=now)
+    # The in-memory cache frees an expired entry only when somebody asks for it.
+    cache.delete_many([photo_key(job) for job in overdue])
+    overdue.update(state=PhotoJob.State.FAILED)
+    PhotoJob.objects.filter(created_at__lt=now - UNKEPT_FOR).delete()

@@ -1,0 +1,13 @@
+from django.urls import path
+
+from contours import views
+
+urlpatterns = [
+    path("you/consent/", views.consent, name="consent"),
+    path("you/photo/", views.photo, name="photo"),
+    path("you/photo/<uuid:public_id>/", views.photo_job, name="photo-job"),
+    path("you/photo/<uuid:public_id>/keep/", views.keep, name="keep-contour"),
+    path("you/contour/", views.own_contour, name="contour"),
+    path("you/contour.svg", views.download, {"kind": "svg"}, name="contour-svg"),
+    path("you/contour.png", views.download, {"kind": "png"}, name="contour-png"),
+]

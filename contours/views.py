@@ -1,0 +1,82 @@
+from contextlib import suppress
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
+
+from contours import own, photos
+from contours.files import contour_file
+from contours.models import Contour, PhotoJob
+from contours.vision.refusals import MAX_BYTES, Cause
+from members.access import MemberRequest, member_required
+
+
+class ConsentForm(forms.Form):
+    agreed = forms.BooleanField(
+        label=gettext_lazy(
+            "I agree to my face being traced, and to the contour being kept and used in this way."
+        ),
+        error_messages={"required": gettext_lazy("We can’t trace your photo without your agreement.")},
+    )
+
+
+def _step(request: MemberRequest, template: str, **context: object) -> HttpResponse:
+    joining = not Contour.objects.filter(member=request.user).exists()
+    return render(request, f"contours/{template}.html", {"joining": joining, **context})
+
+
+@member_required
+def consent(request: MemberRequest) -> HttpResponse:
+    form = ConsentForm(request.POST or None)
+    if form.is_valid():
+        own.give_consent(member=request.user)
+        return redirect("photo")
+    return _step(request, "consent", form=form)
+
+
+@member_required
+def photo(request: MemberRequest) -> HttpResponse:
+    if not own.has_consented(request.user):
+        return redirect("consent")
+    if upload := request.FILES.get("photo"):
+        try:
+            return redirect(
+                "photo-job", photos.submit_photo(member=request.user, photo=upload.read()).public_id
+            )
+        except ValidationError as error:
+            messages.error(request, error.messages[0])
+    return _step(request, "photo", max_bytes=MAX_BYTES, too_large=_(Cause.TOO_MANY_BYTES.message))
+
+
+@member_required
+def photo_job(request: MemberRequest, public_id: UUID) -> HttpResponse:
+    job = photos.photo_job_for(request.user, public_id)
+    return _step(request, "photo_job", job=job, under_way=job.outcome in PhotoJob.UNDER_WAY)
+
+
+@require_POST
+@member_required
+def keep(request: MemberRequest, public_id: UUID) -> HttpResponse:
+    # A second tap finds the job gone. The home page shows where the member stands either way.
+    with suppress(Http404, ValidationError):
+        photos.keep_contour(member=request.user, job=photos.photo_job_for(request.user, public_id))
+    return redirect("home")
+
+
+@member_required
+def own_contour(request: MemberRequest) -> HttpResponse:
+    if not (contour := Contour.objects.filter(member=request.user).first()):
+        return redirect("photo")
+    context = {"exact": contour.points, "veiled": own.example_veil(member=request.user, contour=contour)}
+    return render(request, "contours/contour.html", context)
+
+
+@member_required
+def download(request: MemberRequest, kind: str) -> HttpResponse:
+    return contour_file(own.contour_for(request.user), kind)

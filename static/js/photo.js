@@ -1,0 +1,103 @@
+// The photo step: camera, file, drop or paste. The picture is shrunk here if the browser can read it.
+
+import { ApiError, csrfToken } from "./api.js";
+
+const LONGEST_SIDE = 2400; // leaves a half-length portrait's face large enough to trace
+const SMALL_ENOUGH = 1_000_000; // bytes
+
+const form = document.querySelector("#photo-form");
+const [video, problem, progress, file, sending, sources, openCamera, shutter] = [
+  "video", ".error", "progress", "[type=file]", "#sending", "#sources", "#open-camera", "#shutter",
+].map((selector) => form.querySelector(selector));
+
+function complain(message) {
+  problem.textContent = message;
+  problem.hidden = !message;
+}
+
+function asJpeg(picture, width, height) {
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(width, height));
+  const canvas = new OffscreenCanvas(Math.round(width * scale), Math.round(height * scale));
+  const pen = Object.assign(canvas.getContext("2d"), { fillStyle: "#fff", imageSmoothingQuality: "high" });
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  pen.drawImage(picture, 0, 0, canvas.width, canvas.height);
+  return canvas.convertToBlob({ type: "image/jpeg", quality: 0.93 });
+}
+
+async function shrink(photo) {
+  if (photo.size <= SMALL_ENOUGH) return photo;
+  try {
+    const picture = await createImageBitmap(photo);
+    return await asJpeg(picture, picture.width, picture.height);
+  } catch {
+    return photo; // HEIC, say: the server reads more formats than browsers do
+  }
+}
+
+// XMLHttpRequest, because fetch reports no progress.
+const upload = (photo) =>
+  new Promise((resolve, reject) => {
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
+    request.upload.onprogress = ({ loaded, total }) => (progress.value = loaded / total);
+    request.onerror = () => reject(new ApiError(0));
+    request.onload = () =>
+      request.status === 202 ? resolve(request.response) : reject(new ApiError(request.status, request.response?.errors));
+    request.open("POST", form.dataset.api);
+    request.setRequestHeader("X-CSRFToken", csrfToken());
+    const body = new FormData();
+    body.set("photo", photo, "photo");
+    request.send(body);
+  });
+
+function showSending(busy) {
+  sending.hidden = !busy;
+  sources.hidden = busy;
+  progress.value = 0;
+  form.reset();
+}
+
+async function send(original) {
+  if (!original || !sending.hidden) return;
+  complain("");
+  showSending(true);
+  try {
+    const photo = await shrink(original);
+    if (photo.size > Number(form.dataset.maxBytes)) throw new Error(form.dataset.tooLarge);
+    location.assign(`${(await upload(photo)).id}/`);
+  } catch (error) {
+    complain(error.message);
+    showSending(false);
+  }
+}
+
+openCamera.hidden = !navigator.mediaDevices;
+openCamera.addEventListener("click", async () => {
+  try {
+    video.srcObject = await navigator.mediaDevices.getUserMedia({ video: { facingMode: "user", height: { ideal: 1080 } } });
+    await video.play();
+  } catch {
+    return complain(form.dataset.noCamera);
+  }
+  complain("");
+  video.hidden = shutter.hidden = false;
+  openCamera.hidden = true;
+  shutter.focus();
+});
+
+shutter.addEventListener("click", async () => {
+  // Only the square that the member saw: not whoever stands beside it.
+  const side = Math.min(video.videoWidth, video.videoHeight);
+  const seen = await createImageBitmap(video, (video.videoWidth - side) / 2, (video.videoHeight - side) / 2, side, side);
+  send(await asJpeg(seen, side, side));
+});
+
+file.addEventListener("change", () => send(file.files[0]));
+addEventListener("paste", (event) => send(event.clipboardData.files[0]));
+addEventListener("pageshow", (event) => event.persisted && showSending(false));
+for (const name of ["dragover", "dragleave", "drop"]) {
+  addEventListener(name, (event) => {
+    event.preventDefault();
+    form.classList.toggle("dropping", name === "dragover");
+    if (name === "drop") send(event.dataTransfer.files[0]);
+  });
+}
