@@ -1,0 +1,36 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from matching.models.matches import Match
+from members.admin_base import ReadOnlyAdmin
+from members.models import Member
+
+
+@admin.register(Match)
+class MatchAdmin(ReadOnlyAdmin):
+    """Staff may be members too, so no single answer is shown here."""
+
+    list_display = ["__str__", "first", "second", "state", "created_at"]
+    list_select_related = ["first", "second"]
+    search_fields = ["first__email"]
+    search_help_text = _("A member’s whole email address.")
+    fields = ["round", "first", "second", "state", "created_at", "deadline", "mutual_at", "ended_at"]
+    readonly_fields = ["state"]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Match], search_term: str
+    ) -> tuple[QuerySet[Match], bool]:
+        if not search_term.strip():
+            return queryset, False
+        member = Member.objects.filter(email=search_term.strip().lower()).first()
+        return queryset.filter(Q(first=member) | Q(second=member)) if member else queryset.none(), False
+
+    @admin.display(description=_("state"))
+    def state(self, match: Match) -> Any:
+        if match.is_open:
+            return _("Open")
+        return _("Chatting") if match.is_chatting else _("Over")

@@ -1,0 +1,84 @@
+"""Fetching, answering and ending matches."""
+
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from matching.models.matches import Answer, Match, Side
+from members.blocks import blocked_between
+from members.models import Member
+from notifications.models import Notice
+from notifications.outbox import notify
+
+
+def matches_for(viewer: Member) -> QuerySet[Side]:
+    sides = Side.objects.filter(member=viewer).order_by("-pk")
+    return sides.select_related("match", "partner__community", "partner__contour").defer(
+        "partner__contour__features"
+    )
+
+
+def match_for(viewer: Member, public_id: UUID) -> Side:
+    """The viewer's side of a match, in any stage. Its `stage` says what they may see and do."""
+    return get_object_or_404(matches_for(viewer), match__public_id=public_id)
+
+
+def open_match_of(viewer: Member) -> Side | None:
+    newest = matches_for(viewer).first()
+    return newest if newest and newest.stage == Side.Stage.OPEN else None
+
+
+def mark_opened(*, side: Side) -> None:
+    if side.opened_at is None:
+        side.opened_at = timezone.now()
+        Side.objects.filter(pk=side.pk, opened_at=None).update(opened_at=side.opened_at)
+
+
+@transaction.atomic
+def answer_match(*, side: Side, answer: Answer) -> None:
+    """Say yes or no. The answer can be changed for as long as the match is open."""
+    _lock(side)
+    if side.stage == Side.Stage.MUTUAL and answer == Answer.YES:
+        return  # a retry
+    if side.stage != Side.Stage.OPEN:
+        raise ValidationError(_("This match is no longer taking answers."), code="closed")
+    now = timezone.now()
+    side.answer, side.answered_at, side.opened_at = answer, now, side.opened_at or now
+    side.save(update_fields=["answer", "answered_at", "opened_at"])
+    if answer == Answer.YES and _is_returned(side):
+        side.match.mutual_at = now
+        side.match.save(update_fields=["mutual_at"])
+        both = [side.member_id, side.partner_id]
+        notify(member_ids=filter(None, both), kind=Notice.Kind.MUTUAL, key=str(side.match_id))
+
+
+def _is_returned(side: Side) -> bool:
+    theirs = Side.objects.filter(match=side.match, member=side.partner, answer=Answer.YES, left_at=None)
+    return (
+        side.partner is not None
+        and side.partner.in_good_standing
+        and theirs.exists()
+        and not blocked_between(side.member, side.partner)
+    )
+
+
+@transaction.atomic
+def leave_match(*, side: Side) -> None:
+    """End a chat for both. Before two yeses, the other member sees only silence until the deadline."""
+    _lock(side)
+    side.left_at = side.left_at or timezone.now()
+    side.save(update_fields=["left_at"])
+    if side.match.is_chatting:
+        side.match.ended_at = side.left_at
+        side.match.save(update_fields=["ended_at"])
+
+
+def _lock(side: Side) -> None:
+    """Take turns with the other member, so that two yeses at the same instant see each other."""
+    side.match = Match.objects.select_for_update(no_key=True).get(pk=side.match_id)
+    side.refresh_from_db(fields=["left_at"])

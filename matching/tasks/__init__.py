@@ -1,0 +1,3 @@
+from matching.tasks import rounds, tastes
+
+__all__ = ["rounds", "tastes"]

@@ -1,0 +1,3 @@
+from matching.views import matches, rate, your_type
+
+urlpatterns = [*rate.urlpatterns, *your_type.urlpatterns, *matches.urlpatterns]
