@@ -14,7 +14,7 @@ class CappedPaginator(Paginator):
     CAP = 2_000
 
     @cached_property
-    def count(self) -> int:  # type: ignore[override]
+    def count(self) -> int:
         return self.object_list.values("pk")[: self.CAP].count()  # type: ignore[attr-defined]
 
 

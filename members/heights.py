@@ -13,7 +13,7 @@ NUMBER = r"(\d+(?:\.\d+)?)"
 INCHES = r"(?:\"|''|in|ins|inch|inches)"
 
 # Each way to write a height, and the centimetres that each of its numbers stands for.
-SPELLINGS = [
+SPELLINGS: list[tuple[str, list[float]]] = [
     (rf"{NUMBER} ?(?:cms?|centimet(?:re|er)s?)?", [1]),
     (r"([12](?:\.\d+)?) ?(?:m|met(?:re|er)s?)?", [100]),
     (r"([12]) ?m ?(\d\d) ?(?:cm)?", [100, 1]),

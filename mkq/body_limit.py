@@ -11,7 +11,7 @@ from members.api.errors import error_body
 Event = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Event]]
 Send = Callable[[Event], Awaitable[None]]
-Application = Callable[[dict[str, Any], Receive, Send], Awaitable[None]]
+Application = Callable[..., Awaitable[None]]
 Limit = tuple[int, str]  # the most bytes, and what to say past them
 
 

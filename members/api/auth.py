@@ -29,6 +29,8 @@ UNEXPLAINED = {
     429: ("too_often", _("That was a lot of tries. Wait a few minutes.")),
 }
 
+TOKEN_IF_ANY: Any = [{}, {"token": []}]
+
 
 def secret() -> serializers.CharField:
     return serializers.CharField(trim_whitespace=False, max_length=1000)
@@ -89,7 +91,7 @@ def _step(
     headless = view.as_api_view(client=Client.APP)
     responses = {200: SessionSerializer, 409: ErrorSerializer, 410: ErrorSerializer}
 
-    @extend_schema(request=expects, responses=responses, description=summary, auth=[{}, {"token": []}])
+    @extend_schema(request=expects, responses=responses, description=summary, auth=TOKEN_IF_ANY)
     def handler(self: APIView, request: Request) -> Response:
         return _delegate(headless, request, expects or serializers.Serializer, needs_login=needs_login)
 

@@ -73,7 +73,7 @@ class MemberManager(BaseUserManager["Member"]):
         )
         member.set_password(password)
         member.save(using=self._db)
-        member.emailaddress_set.create(email=email, primary=True, verified=True)
+        member.emailaddress_set.create(email=email, primary=True, verified=True)  # type: ignore[attr-defined]
         return member
 
     def create_superuser(self, email: str, password: str | None = None, **fields: Any) -> "Member":
@@ -158,7 +158,7 @@ class Member(AbstractBaseUser, PermissionsMixin):
 
     @property
     def age(self) -> int | None:
-        return self.birth_date and age_on(timezone.now().date(), self.birth_date)
+        return age_on(timezone.now().date(), self.birth_date) if self.birth_date else None
 
     @property
     def has_profile(self) -> bool:
