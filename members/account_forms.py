@@ -7,6 +7,7 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from members.models import Community
+from members.signup import AdmissionForm
 
 
 class Plain(forms.Form):
@@ -18,7 +19,7 @@ class Plain(forms.Form):
             self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
 
 
-class SignupForm(Plain, allauth.SignupForm):
+class SignupForm(Plain, allauth.SignupForm, AdmissionForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if not Community.objects.filter(admission=Community.Admission.INVITE).exists():

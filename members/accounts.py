@@ -1,6 +1,7 @@
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.auth_backends import AuthenticationBackend
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.http import HttpRequest
@@ -13,6 +14,13 @@ from members.models import Member
 UNSAID = {
     f"account/messages/{name}.txt" for name in ["logged_in", "email_confirmed", "email_confirmation_sent"]
 }
+
+
+class ConfirmedAccounts(AuthenticationBackend):
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> Member | None:
+        # Otherwise a stranger could sign up with an address, log in, and so learn that it was free.
+        member = super().authenticate(request, **credentials)
+        return member if member and member.confirmed_at else None
 
 
 class AccountAdapter(DefaultAccountAdapter):

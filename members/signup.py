@@ -1,6 +1,9 @@
+from contextlib import suppress
 from typing import Any
 
+from allauth.account.forms import BaseSignupForm
 from django import forms
+from django.db import IntegrityError
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -8,18 +11,28 @@ from members.admission import admit, community_admitting
 from members.models import Member
 
 
-class AdmissionForm(forms.Form):
-    """What allauth's sign-up, on the page and in the API, asks beside address and password."""
+class AdmissionForm(BaseSignupForm):
+    """What sign-up, on the page and in the API, adds to allauth's."""
 
     invite_code = forms.CharField(label=_("Invite code"), required=False, max_length=60)
 
     field_order = ["email", "password1", "invite_code"]
 
     def clean(self) -> dict[str, Any]:
-        if email := self.cleaned_data.get("email"):
-            invite_code = self.cleaned_data.get("invite_code", "")
-            self.community = community_admitting(email=email, invite_code=invite_code)
-        return self.cleaned_data
+        typed = super().clean()
+        if email := typed.get("email"):
+            self.community = community_admitting(email=email, invite_code=typed.get("invite_code", ""))
+        return typed
+
+    def try_save(self, request: HttpRequest) -> Any:
+        # An abandoned sign-up must not lock the address, nor leave a stranger's password on it.
+        abandoned, _rows = Member.objects.filter(email=self.cleaned_data["email"], confirmed_at=None).delete()
+        if abandoned:
+            self.account_already_exists = False
+        with suppress(IntegrityError):  # the same address, sent twice at once
+            return super().try_save(request)
+        self.account_already_exists = True
+        return super().try_save(request)
 
     def signup(self, request: HttpRequest, user: Member) -> None:
         admit(member=user, community=self.community)

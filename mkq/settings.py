@@ -190,7 +190,7 @@ DEFAULT_FROM_EMAIL = env.str("MKQ_FROM_EMAIL", default="") or f"no-reply@{_site.
 # Accounts
 
 AUTH_USER_MODEL = "members.Member"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["members.accounts.ConfirmedAccounts"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ["MinimumLength", "CommonPassword", "NumericPassword"]
@@ -199,7 +199,6 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 
 ACCOUNT_ADAPTER = "members.accounts.AccountAdapter"
-ACCOUNT_SIGNUP_FORM_CLASS = "members.signup.AdmissionForm"
 ACCOUNT_FORMS = {
     "signup": "members.account_forms.SignupForm",
     "login": "members.account_forms.LoginForm",
@@ -224,7 +223,7 @@ ACCOUNT_RATE_LIMITS = {
     "login": "600/m/ip",
     "login_failed": "100/m/ip,5/5m/key",
     "reset_password": "100/m/ip,5/h/key",
-    "confirm_email": "1/10s/key,10/h/key",
+    "confirm_email": "3/m/key,10/h/key",
 }
 HEADLESS_CLIENTS = ["app"]
 

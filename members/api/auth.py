@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from allauth.headless.account import views as allauth
+from allauth.headless.account.inputs import SignupInput
 from allauth.headless.constants import Client
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
@@ -20,6 +21,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from members.api.errors import ErrorSerializer, error_body
+from members.signup import AdmissionForm
 
 # allauth sends these without words.
 UNEXPLAINED = {
@@ -66,6 +68,14 @@ class SessionSerializer(serializers.Serializer):
     logged_in = serializers.BooleanField()
 
 
+class AdmissionInput(SignupInput, AdmissionForm):
+    pass
+
+
+class SignupView(allauth.SignupView):
+    input_class = AdmissionInput
+
+
 def _delegate(view: Callable[..., Any], request: Request, expects: Any, *, needs_login: bool) -> Response:
     # Reading the body first keeps it, so that both DRF and allauth can parse it.
     typed = request.data if request.body else {}
@@ -101,10 +111,10 @@ def _step(
 
 
 urlpatterns = [
-    _step("signup", allauth.SignupView, SignupSerializer, "Sign up. A code is mailed."),
+    _step("signup", SignupView, SignupSerializer, "Sign up. A code is mailed."),
     _step("email/verify", allauth.VerifyEmailView, CodeSerializer, "Confirm the address, and log in."),
     _step("email/verify/resend", allauth.ResendEmailVerificationCodeView, None, "Mail a new code."),
-    _step("login", allauth.LoginView, LoginSerializer, "Log in. An unconfirmed address is mailed a code."),
+    _step("login", allauth.LoginView, LoginSerializer, "Log in."),
     _step("session", allauth.SessionView, None, "Log out.", method="delete"),
     _step("password/request", allauth.RequestPasswordResetView, AddressSerializer, "Mail a reset code."),
     _step("password/reset", allauth.ResetPasswordView, ResetSerializer, "Set a new password with the code."),

@@ -102,6 +102,34 @@ def test_an_address_has_one_account_whatever_its_case(sign_up, member):
         Member.objects.create(email=member.email.upper())
 
 
+def test_an_abandoned_sign_up_gives_way_to_the_next(client, sign_up):
+    sign_up("new@example.edu", password1="a stranger chose this")
+    sign_up("new@example.edu")
+    confirm(client, mailed_code(mail.outbox[-1]))
+    member = Member.objects.get()
+    assert member.confirmed_at is not None
+    assert member.check_password(PASSWORD)
+
+
+def test_a_lost_code_can_be_sent_again(client, sign_up, commit):
+    sign_up("new@example.edu")
+    with commit():
+        client.post(reverse("account_email_verification_sent"), {"action": "resend"})
+    _lost, again = mail.outbox
+    confirm(client, mailed_code(again))
+    assert Member.objects.get().confirmed_at is not None
+
+
+def test_signing_up_and_logging_in_does_not_show_whether_an_address_was_free(client, sign_up, member):
+    def attempt(email):
+        sign_up(email, password1="a stranger chose this")
+        client.logout()
+        login = client.post(reverse("account_login"), {"login": email, "password": "a stranger chose this"})
+        return login.status_code, login.context["form"].errors
+
+    assert attempt("free@example.edu") == attempt(member.email)
+
+
 def test_a_ban_waits_for_any_spelling_of_the_address(client, sign_up):
     Ban.objects.create(address_hash=hash_address("new@example.edu"))
     sign_up("New+again@example.edu")
