@@ -1,3 +1,90 @@
-from django.urls import URLPattern
+from typing import Any
+from uuid import UUID
 
-urlpatterns: list[URLPattern] = []
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from contours.geometry.drawing import svg
+from matching.calibration import Calibration, Face, calibration_of, rate_contour, undo_rating
+from matching.taste.ratings import HIGHEST, LOWEST
+from members.api.base import ApiRequest
+
+MOST_AHEAD, MOST_SKIPPED = 5, 40
+
+
+class AskSerializer(serializers.Serializer):
+    more = serializers.IntegerField(min_value=0, max_value=MOST_AHEAD, default=1, help_text="Cards to send.")
+    waiting = serializers.ListField(
+        child=serializers.UUIDField(),
+        max_length=MOST_AHEAD,
+        default=list,
+        help_text="Cards that you hold and have not rated yet. The new ones are chosen to follow them.",
+    )
+    skipped = serializers.ListField(
+        child=serializers.UUIDField(), max_length=MOST_SKIPPED, default=list, help_text="Cards not to send."
+    )
+
+
+class RatingSerializer(AskSerializer):
+    value = serializers.IntegerField(
+        min_value=LOWEST, max_value=HIGHEST, help_text="All else equal, how much you would like to meet them."
+    )
+
+
+class CardSerializer(serializers.Serializer):
+    id = serializers.UUIDField()
+    svg = serializers.CharField()
+    description = serializers.CharField(help_text="The contour in words, for a screen reader.")
+
+
+class ProgressSerializer(serializers.Serializer):
+    count = serializers.IntegerField(help_text="Your ratings so far.")
+    to_go = serializers.IntegerField(help_text="Ratings still needed before you take part in rounds.")
+    meter = serializers.IntegerField(help_text="How well MKQ knows your taste, in per cent.")
+
+
+class CalibrationSerializer(ProgressSerializer):
+    cards = CardSerializer(many=True, help_text="Fewer than you asked for once you have rated them all.")
+
+
+def _respond(calibration: Calibration, cards: list[Face]) -> Response:
+    drawn = [{"id": card.id, "svg": svg(card.points), "description": card.description} for card in cards]
+    return Response(calibration.progress | {"cards": drawn})
+
+
+def _next(calibration: Calibration, asked: dict[str, Any]) -> Response:
+    cards = calibration.next_cards(asked["more"], waiting=asked["waiting"], skipped=asked["skipped"])
+    return _respond(calibration, cards)
+
+
+class CardsView(APIView):
+    @extend_schema(parameters=[AskSerializer], responses=CalibrationSerializer)
+    def get(self, request: ApiRequest) -> Response:
+        """Generated contours to rate. None of them is a member's."""
+        ask = AskSerializer(data=request.query_params)
+        ask.is_valid(raise_exception=True)
+        return _next(calibration_of(request.user), ask.validated_data)
+
+
+class RatingView(APIView):
+    @extend_schema(request=RatingSerializer, responses=CalibrationSerializer)
+    def put(self, request: ApiRequest, card: UUID) -> Response:
+        """Rate a card, and get the next. Sending it twice counts once."""
+        rating = RatingSerializer(data=request.data)
+        rating.is_valid(raise_exception=True)
+        calibration = rate_contour(member=request.user, card=card, value=rating.validated_data["value"])
+        return _next(calibration, rating.validated_data)
+
+    @extend_schema(responses={200: CalibrationSerializer})
+    def delete(self, request: ApiRequest, card: UUID) -> Response:
+        """Take a rating back."""
+        return _respond(undo_rating(member=request.user, card=card), [])
+
+
+urlpatterns = [
+    path("cards/", CardsView.as_view(), name="cards"),
+    path("cards/<uuid:card>/rating/", RatingView.as_view(), name="rating"),
+]

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from contours.geometry import features as caf
 from contours.geometry import layout
+from contours.geometry.morphometrics import symmetrise
 
 GENDER_COUNT = 3
 COMPONENTS = 40
@@ -20,22 +21,20 @@ _HALF = np.flatnonzero(np.arange(layout.POINTS) <= layout.MIRROR)
 _KINDS = [name.split("_")[0 if column < _OUTLINE else 1] for column, name in enumerate(caf.NAMES)]
 
 
-def describe(contours: ArrayLike, features: ArrayLike | None = None) -> NDArray[np.float32]:
-    """A row for each contour: the paper's 94 features, computed unless given, and then its points.
+def describe(contours: ArrayLike) -> NDArray[np.float32]:
+    """A row for each contour: the paper's 94 features, and then its points.
 
     Each b_n enters as its real and imaginary parts, which do not jump where the phase wraps. The points
     carry what the Fourier terms of a radius leave out, such as the line between the lips.
     """
-    points = np.asarray(contours, dtype=np.float32)
-    values = np.array(caf.features(points) if features is None else features, dtype=np.float32)
-    size, turn = values[:, 0:_OUTLINE:2], values[:, 1:_OUTLINE:2]
-    phase = np.divide(turn, size, out=np.zeros_like(size), where=size > 0)
-    size[:], turn[:] = size * np.cos(phase), size * np.sin(phase)
-
-    half = points[:, _HALF] + points[:, layout.MIRROR[_HALF]] * np.array([-1, 1], dtype=np.float32)
+    # Cards are symmetric, so ratings say nothing about a traced face's asymmetry.
+    points = symmetrise(layout.normalise(contours), layout.MIRROR)
+    terms = np.hstack([caf.fourier_terms(points, part) for part in caf.PARTS])
+    half = points[:, _HALF]
     half[..., 1] -= half[..., 1].mean(axis=1, keepdims=True)
     flat = half.reshape(len(points), 2 * len(_HALF))
-    return np.hstack([values, flat / np.linalg.norm(flat, axis=1, keepdims=True)])
+    shape = flat / np.linalg.norm(flat, axis=1, keepdims=True)
+    return np.hstack([terms.view(float), caf.non_outline_features(points), shape], dtype=np.float32)
 
 
 @dataclass(frozen=True)

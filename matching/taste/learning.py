@@ -16,7 +16,7 @@ from matching.taste.prior import DIMENSIONS, Prior
 from matching.taste.ratings import Ratings
 
 FEWEST_RATERS = 20  # with fewer, the prior would be a few people's tastes under another name
-RATINGS_OF_A_RATER = 10
+FEWEST_OF_A_RATER, MOST_OF_A_RATER = 8, 120  # so that nobody speaks for the crowd
 MOST_RATINGS = 200_000  # more would not change the prior
 RUN = 24  # a member's ratings count in runs of this length, so that the cost is linear in them
 STEPS = 4
@@ -40,57 +40,74 @@ _PERSONAL_VARIANCES = np.array([0.5, 0.01, 0.3, 0.1, 0.005, 0.1])
 INERTIA = 50.0
 
 
-def learn_prior(described: NDArray, genders: NDArray, ratings: Ratings, rng: np.random.Generator) -> Prior:
-    """The prior of a deck (`described`, `genders`) and its ratings, of which there may be none."""
+def learn_prior(
+    described: NDArray,
+    genders: NDArray,
+    ratings: Ratings,
+    rng: np.random.Generator,
+    in_use: NDArray | bool = True,
+) -> Prior:
+    """The prior of some cards and their ratings, of which there may be none.
+
+    The cards `in_use` stand for the faces that members will meet.
+    """
     basis = Basis.fit(described, genders)
     coordinates = basis.coordinates(described, genders)
     design = (np.eye(GENDER_COUNT)[genders][:, :, None] * coordinates[:, None]).reshape(len(genders), -1)
     ratings = _usable(ratings, genders, rng)
+    raters = _raters(ratings, genders)
 
-    weights = np.tile(_KINDS.T @ [MEAN_RATING, ATYPICALITY, 0], GENDER_COUNT)
-    crowd = _Crowd(weights, design @ weights, unexplained=0.0)
+    start = np.tile(_KINDS.T @ [MEAN_RATING, ATYPICALITY, 0], GENDER_COUNT)
+    crowd = _Crowd(start, design @ start, np.zeros((len(start), len(start))), quirk=0.0)
     covariance, noise = np.tensordot(_PERSONAL_VARIANCES, _PARTS, 1), NOISE
     if len(ratings):
-        crowd, covariance, noise = _fit(design, ratings, weights)
+        crowd, covariance, noise = _fit(design, ratings, start)
 
-    # Keep the directions that move ratings most.
+    groups = [
+        design[in_use & (genders == gender) if gender in genders else ...] for gender in range(GENDER_COUNT)
+    ]
+    means = np.array([group.mean(axis=0) for group in groups])
+    moments = np.array([group.T @ group / len(group) for group in groups])
+    # Keep the directions that move ratings most, with an eye to which genders get rated.
     root = _root(covariance)
-    moved = design @ root
-    variances, turn = np.linalg.eigh(moved.T @ moved / len(design))
-    loadings = np.column_stack([crowd.weights, root @ turn[:, :-DIMENSIONS:-1]])
-    dropped = variances[: 1 - DIMENSIONS].sum()
-
-    faces = design @ loadings
-    groups = [faces[genders == gender if gender in genders else ...] for gender in range(GENDER_COUNT)]
+    share = (raters + 0.1 * raters.sum() + 1) * np.isin(range(GENDER_COUNT), genders)
+    _, turn = np.linalg.eigh(root @ np.average(moments, axis=0, weights=share) @ root)
+    kept = root @ turn[:, :-DIMENSIONS:-1]
+    dropped = np.tensordot(moments, covariance - kept @ kept.T)
+    loadings = np.column_stack([crowd.weights, kept])
     return Prior(
         basis=basis,
         loadings=loadings.reshape(GENDER_COUNT, COLUMNS, DIMENSIONS),
-        cards=np.column_stack([crowd.of_cards, faces[:, 1:]]),
-        mean_faces=np.array([group.mean(axis=0) for group in groups], dtype=np.float32),
-        scatter=np.array([np.cov(group.T, bias=True) for group in groups]),
-        noise=float(noise + dropped),
-        unexplained=float(crowd.unexplained + dropped),
-        raters=len(np.unique(ratings.members)),
+        cards=np.column_stack([crowd.of_cards, design @ kept]),
+        mean_faces=(means @ loadings).astype(np.float32),
+        scatter=loadings.T @ (moments - means[:, :, None] * means[:, None]) @ loadings,
+        noise=float(noise + np.average(dropped, weights=share)),
+        unexplained=crowd.quirk + np.tensordot(moments, crowd.covariance) + dropped,
+        raters=raters,
     )
+
+
+def _raters(ratings: Ratings, genders: NDArray) -> NDArray:
+    rated = genders[ratings.cards]
+    return np.array([len(np.unique(ratings.members[rated == gender])) for gender in range(GENDER_COUNT)])
 
 
 def _usable(ratings: Ratings, genders: NDArray, rng: np.random.Generator) -> Ratings:
     """The ratings of members who gave enough, of genders that enough of them rated."""
-    ratings = ratings[np.bincount(ratings.members)[ratings.members] >= RATINGS_OF_A_RATER]
-    rated = genders[ratings.cards]
-    raters = np.array([len(np.unique(ratings.members[rated == gender])) for gender in range(GENDER_COUNT)])
-    ratings = ratings[raters[rated] >= FEWEST_RATERS]
     if len(ratings) > MOST_RATINGS:
         lottery = rng.random(ratings.members.max() + 1)
         ratings = ratings[lottery[ratings.members] < MOST_RATINGS / len(ratings)]
-    return ratings
+    ratings = ratings[np.bincount(ratings.members)[ratings.members] >= FEWEST_OF_A_RATER]
+    ratings = ratings[ratings.places() < MOST_OF_A_RATER]
+    return ratings[_raters(ratings, genders)[genders[ratings.cards]] >= FEWEST_RATERS]
 
 
 @dataclass(frozen=True)
 class _Crowd:
     weights: NDArray
     of_cards: NDArray  # its rating of each card, quirk included
-    unexplained: float  # the variance of its rating of a fresh face about the prediction
+    covariance: NDArray  # of the weights
+    quirk: float  # the variance of quirks
 
 
 def _fit(design: NDArray, ratings: Ratings, start: NDArray) -> tuple[_Crowd, NDArray, float]:
@@ -159,7 +176,6 @@ def _fit_crowd(design: NDArray, counts: NDArray, totals: NDArray, noise: float, 
     rated = counts > 0
     x, error = design[rated], noise / counts[rated]
     y = totals[rated] / counts[rated] - x @ start
-    second_moment = design.T @ design / len(design)
     evidence, fits = [], []
     for quirk in (0.003, 0.02, 0.1, 0.3, 0.8):
         weight = 1 / (quirk + error)
@@ -173,12 +189,9 @@ def _fit_crowd(design: NDArray, counts: NDArray, totals: NDArray, noise: float, 
             fitted[rated] += quirk * weight * (y - fitted[rated])
             misfit = y @ (y * weight) - moment @ weights
             evidence.append((np.log(weight).sum() - np.linalg.slogdet(precision)[1] - misfit) / 2)
-            fits.append((weights, fitted, quirk + (posterior * second_moment).sum()))
+            fits.append((start + weights, design @ start + fitted, posterior, quirk))
     chance = np.exp(np.array(evidence) - max(evidence))
-    weights, fitted, unexplained = (
-        np.average(part, axis=0, weights=chance) for part in zip(*fits, strict=True)
-    )
-    return _Crowd(start + weights, design @ start + fitted, unexplained)
+    return _Crowd(*(np.average(part, axis=0, weights=chance) for part in zip(*fits, strict=True)))
 
 
 def _root(matrix: NDArray, power: float = 0.5) -> NDArray:

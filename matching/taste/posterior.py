@@ -1,6 +1,6 @@
 """Each member's own taste: Bayesian linear regression under the prior."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,18 +36,17 @@ class Posterior:
         noisiness = (CONSISTENCY_INERTIA + misfit) / (CONSISTENCY_INERTIA + cards.shape[-1])
         return cls(prior, vector, covariance, np.asarray(noisiness))
 
-    def doubt(self, faces: NDArray) -> NDArray:
+    def doubt(self, faces: NDArray, genders: NDArray) -> NDArray:
         """The standard deviation of the member's true liking of each face about the prediction."""
         variance = (faces[:, 1:] @ self.covariance * faces[:, 1:]).sum(axis=-1)
-        return np.sqrt(self.noisiness[..., None] * variance + self.prior.unexplained)
+        return np.sqrt(self.noisiness[..., None] * variance + self.prior.unexplained[genders])
 
     def spreads(self) -> NDArray:
         """For each gender, the standard deviation of a fresh rating about its prediction."""
         means = self.prior.mean_faces[:, 1:]
         moments = self.prior.scatter[:, 1:, 1:] + means[:, :, None] * means[:, None, :]
-        return np.sqrt(
-            self.noisiness[..., None] * (self.prior.noise + np.tensordot(self.covariance, moments.T))
-        )
+        variance = self.prior.noise + np.tensordot(self.covariance, moments.T)
+        return np.sqrt(self.noisiness[..., None] * variance + self.prior.unexplained)
 
     def known(self, seeks: NDArray) -> float:
         """The share of the doubt about how the member ranks faces that their ratings have removed."""
@@ -76,19 +75,15 @@ class Tastes:
     offset: NDArray
 
     @classmethod
-    def of(
-        cls,
-        vectors: NDArray,
-        spreads: NDArray,
-        seeks: NDArray,
-        sharpness: float = 1.0,
-        leniency: NDArray | float = 0.0,
-    ) -> "Tastes":
-        """From `fit_members`, the genders that each seeks, and what `fit_answers` found."""
-        spread = (spreads * seeks).sum(axis=1) / seeks.sum(axis=1).clip(1)
-        spread = np.where(seeks.any(axis=1), spread, spreads.mean(axis=1))
-        slope = sharpness * PROBIT_TO_LOGIT / spread
-        return cls(vectors, *(array.astype(np.float32) for array in (spread, slope, leniency - slope * YES)))
+    def of(cls, vectors: NDArray, spreads: NDArray, seeks: NDArray) -> "Tastes":
+        """From `fit_members` and the genders that each seeks."""
+        spread = np.average(spreads, axis=1, weights=seeks + 1e-9).astype(np.float32)
+        return cls(vectors, spread, PROBIT_TO_LOGIT / spread, -YES * PROBIT_TO_LOGIT / spread)
+
+    def calibrated(self, sharpness: float, leniency: NDArray) -> "Tastes":
+        """With what `fit_answers` found."""
+        offset = (sharpness * self.offset + leniency).astype(np.float32)
+        return replace(self, slope=sharpness * self.slope, offset=offset)
 
     def __len__(self) -> int:
         return len(self.vectors)

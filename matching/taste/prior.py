@@ -26,8 +26,8 @@ class Prior:
     mean_faces: NDArray  # (genders, DIMENSIONS): the mean of the deck's vectors
     scatter: NDArray  # (genders, DIMENSIONS, DIMENSIONS): their covariance
     noise: float  # the variance of a rating about the member's own taste
-    unexplained: float  # the variance of a taste that no number of ratings can reach
-    raters: int  # how many members it was learned from; 0 on a new site
+    unexplained: NDArray  # (genders,): the variance of a liking that a member's own ratings cannot reach
+    raters: NDArray  # (genders,): how many members it was learned from; 0 on a new site
 
     def faces(self, described: NDArray, genders: NDArray | int) -> NDArray[np.float32]:
         """The vectors of any contours, from `describe`."""

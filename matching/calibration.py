@@ -1,0 +1,175 @@
+"""Rating contours: what a member is asked, and what they answer."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, connection, transaction
+from django.db.models import Count, F, OuterRef, Q, Subquery
+from django.http import Http404
+from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
+from numpy.typing import NDArray
+
+from matching.models.tastes import Rating, Taste
+from matching.priors import SitePrior, current_prior, seeks_of
+from matching.taste import Posterior
+from matching.taste.choosing import check_cards, choose_cards
+from matching.taste.explaining import Leaning
+from matching.taste.ratings import HIGHEST, LOWEST
+from members.models import Gender, Member
+
+ENOUGH_RATINGS = 10
+HAS_ENOUGH_RATINGS = Q(taste__ratings__gte=ENOUGH_RATINGS)  # a filter on members
+
+
+@dataclass(frozen=True)
+class Face:
+    """A card as a member gets it."""
+
+    id: UUID
+    points: NDArray
+    description: str  # for those who cannot see it
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """All that MKQ knows of one member's taste at this moment."""
+
+    member: Member
+    site: SitePrior
+    cards: NDArray  # the rows of those rated
+    values: NDArray
+
+    @cached_property
+    def posterior(self) -> Posterior:
+        return Posterior.of(self.site.prior, self.cards, self.values)
+
+    @property
+    def count(self) -> int:
+        return len(self.values)
+
+    @property
+    def to_go(self) -> int:
+        return max(0, ENOUGH_RATINGS - self.count)
+
+    @property
+    def meter(self) -> int:
+        """How well MKQ knows the member, in per cent."""
+        return int(100 * self.posterior.known(seeks_of(self.member)))
+
+    @property
+    def progress(self) -> dict[str, Any]:
+        return {"count": self.count, "to_go": self.to_go, "meter": self.meter}
+
+    def next_cards(
+        self, count: int, *, waiting: Collection[UUID] = (), skipped: Collection[UUID] = ()
+    ) -> list[Face]:
+        """Cards to follow those `waiting` on the member's screen; fewer once the deck runs out."""
+        cards, seeks = self.site.cards, seeks_of(self.member)
+        available = cards.in_use & seeks[cards.genders]
+        available[self.cards] = False
+        available[[cards.rows[card] for card in skipped if card in cards.rows]] = False
+        ahead = np.array([cards.rows[card] for card in waiting if card in cards.rows], dtype=int)
+        rows = choose_cards(
+            self.posterior,
+            available=available,
+            checks=check_cards(len(available), self.member.pk),
+            seeks=seeks,
+            rated=self.count,
+            waiting=ahead[available[ahead]],
+            count=count,
+            rng=np.random.default_rng([self.member.pk, self.count]),
+        )
+        return [Face(cards.public_ids[row], cards.points[row], _describe(self.site, row)) for row in rows]
+
+
+def _describe(site: SitePrior, row: int) -> str:
+    gender = Gender.values[site.cards.genders[row]]
+    words = in_words(site.explainers[gender].striking(row))
+    return _("A face with %(traits)s") % {"traits": get_text_list(words, _("and"))}
+
+
+def in_words(leanings: list[Leaning]) -> list:
+    return [_(leaning.words) for leaning in leanings]
+
+
+def calibration_of(member: Member, site: SitePrior | None = None) -> Calibration:
+    site = site or current_prior()
+    rated = Rating.objects.filter(member=member.pk).values_list("card_id", "value")
+    ids, values = np.array(list(rated), dtype=int).reshape(-1, 2).T
+    rows, known = site.cards.find(ids)
+    return Calibration(member, site, rows[known], values[known])
+
+
+def rating_count(member: Member) -> int:
+    return Taste.objects.filter(pk=member.pk).values_list("ratings", flat=True).first() or 0
+
+
+def _row_of(site: SitePrior, card: UUID) -> int:
+    if card not in site.cards.rows:
+        raise Http404
+    return site.cards.rows[card]
+
+
+def rate_contour(*, member: Member, card: UUID, value: int) -> Calibration:
+    """Rate a card. Rating it again replaces the value, so a double tap or a retry counts once."""
+    if not LOWEST <= value <= HIGHEST:
+        raise ValidationError(_("Choose a number from 1 to 7."), code="invalid")
+    site = current_prior()
+    row = _row_of(site, card)
+    key = {"member_id": member.pk, "card_id": int(site.cards.ids[row])}
+    is_check = bool(check_cards(row + 1, member.pk)[row])
+    try:
+        with transaction.atomic():
+            _note_change(member, added=1)
+            Rating.objects.create(**key, value=value, is_check=is_check)
+    except IntegrityError:
+        with transaction.atomic():
+            _note_change(member, added=0)
+            Rating.objects.filter(**key).update(value=value)
+    return calibration_of(member, site)
+
+
+def undo_rating(*, member: Member, card: UUID) -> Calibration:
+    site = current_prior()
+    with transaction.atomic():
+        _note_change(member, added=0)
+        if Rating.objects.filter(member=member, card=site.cards.ids[_row_of(site, card)]).delete()[0]:
+            _note_change(member, added=-1)
+    return calibration_of(member, site)
+
+
+def _note_change(member: Member, *, added: int) -> None:
+    """Mark the stored taste as stale. The row's lock also makes the member's requests take turns."""
+    taste = Taste.objects.filter(pk=member.pk)
+    while not taste.update(ratings=F("ratings") + added, revision=F("revision") + 1):
+        Taste.objects.bulk_create([Taste(pk=member.pk)], ignore_conflicts=True)
+
+
+def store_ratings(
+    *, member_ids: NDArray, card_ids: NDArray, values: NDArray, checks: NDArray | bool = False
+) -> None:
+    """Store many simulated members' ratings, from parallel arrays. Call `refit_tastes` next."""
+    members, inverse = np.unique(member_ids, return_inverse=True)
+    counted = (
+        Rating.objects.filter(member=OuterRef("pk")).values("member").annotate(n=Count("pk")).values("n")
+    )
+    table = np.column_stack(np.broadcast_arrays(member_ids, card_ids, values, checks)).astype(int)
+    # Whole numbers written into the statement: many times faster than a model instance for each.
+    insert = f"INSERT INTO {Rating._meta.db_table} (member_id, card_id, value, is_check) VALUES "
+    for first in range(0, len(members), 500):
+        block = members[first : first + 500].tolist()
+        rows = table[(first <= inverse) & (inverse < first + 500)].tolist()
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute(
+                insert + ",".join(f"({m},{card},{value},{bool(check)})" for m, card, value, check in rows)
+            )
+            Taste.objects.bulk_create([Taste(pk=pk) for pk in block], ignore_conflicts=True)
+            Taste.objects.filter(pk__in=block).update(
+                ratings=Subquery(counted), revision=F("revision") + Subquery(counted)
+            )
