@@ -70,7 +70,7 @@ def with_password(member):
 
 def make_match(one, other, *, mutual=False, lasts=timedelta(hours=72)):
     first, second = sorted([one, other], key=lambda member: member.pk)
-    round_ = Round.objects.create(pool=one.community.pool)
+    round_ = Round.objects.create(pool=one.community.pool, state=Round.State.PUBLISHED, pairs=1)
     match = Match.objects.create(round=round_, first=first, second=second, deadline=timezone.now() + lasts)
     for member, partner in [(one, other), (other, one)]:
         veil = pack(face(partner.gender, seed=1))
