@@ -50,12 +50,15 @@ class Entrants:
         )
         return sparse.csr_array((np.ones(len(both_ways), bool), both_ways.T), shape=(len(self), len(self)))
 
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
     def only(self, members: Indices) -> "Entrants":
         """These members alone, numbered in the order given."""
         place = np.full(len(self), -1)
         place[members] = np.arange(len(members))
         barred = place[self.barred]
-        rows = {f.name: getattr(self, f.name)[members] for f in fields(self) if f.name != "barred"}
+        rows = {name: array[members] for name, array in self.arrays().items() if name != "barred"}
         return Entrants(**rows, barred=barred[(barred >= 0).all(axis=1)])
 
     def seeking(self, gender: int, sought: int) -> Indices:

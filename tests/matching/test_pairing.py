@@ -141,7 +141,7 @@ def test_of_two_alike_the_one_who_answers_is_paired(favoured):
 
 def test_presence_fades_only_after_a_fortnight_away():
     today, fortnight, season = policy.presence(np.zeros(3), np.zeros(3), idle_days=[0, 14, 104])
-    assert today == fortnight == pytest.approx(4 * season)
+    assert today == fortnight == pytest.approx(2 * season)
 
 
 def test_the_floor_falls_away_after_two_rounds_left_out():

@@ -1,0 +1,128 @@
+"""Who may be in a round, and who may not meet."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.utils import timezone
+
+from matching.calibration import HAS_ENOUGH_RATINGS
+from matching.models.matches import Match, Side
+from matching.models.rounds import Reason, Round
+from members.models import Block, Gender, Member
+from members.models.member import age_on
+
+
+def waiting_sides() -> QuerySet[Side]:
+    """Those whose member sits rounds out. No answer frees either member but the second yes."""
+    return Side.objects.filter(
+        match__deadline__gt=timezone.now(), match__mutual_at=None, match__ended_at=None, partner__isnull=False
+    )
+
+
+def with_obstacles(members: QuerySet[Member], ignoring: Round | None = None) -> QuerySet[Any]:
+    """Gives each member an `obstacle`: the Reason that keeps them out of rounds, or ""."""
+    waiting = waiting_sides().exclude(match__round=ignoring) if ignoring else waiting_sides()
+    obstacles = {
+        Reason.UNCONFIRMED: Q(confirmed_at=None) | Q(birth_date=None) | Q(gender=""),
+        Reason.RESTRICTED: ~Exists(Member.objects.in_good_standing().filter(pk=OuterRef("pk"))),
+        Reason.PAUSED: ~Q(paused=""),
+        Reason.NO_CONTOUR: Q(contour=None),
+        Reason.FEW_RATINGS: ~HAS_ENOUGH_RATINGS,
+        Reason.OPEN_MATCH: Exists(waiting.filter(member=OuterRef("pk"))),
+    }
+    cases = (When(condition, Value(reason.value)) for reason, condition in obstacles.items())
+    return members.annotate(obstacle=Case(*cases, default=Value("")))
+
+
+def members_of(pool_id: int) -> QuerySet[Member]:
+    return Member.objects.filter(community__pool=pool_id)
+
+
+def places(sorted_ids: np.ndarray, ids: np.ndarray) -> np.ndarray:
+    """Where each id stands among `sorted_ids`, or -1."""
+    return np.where(np.isin(ids, sorted_ids), sorted_ids.searchsorted(ids), -1)
+
+
+@dataclass(frozen=True)
+class Roll:
+    """The members who may be in a round at this moment, in order of id, and what they seek."""
+
+    ids: np.ndarray
+    gender: np.ndarray
+    seeks: np.ndarray
+    age: np.ndarray
+    youngest: np.ndarray
+    oldest: np.ndarray
+    barred: np.ndarray  # pairs of ids
+    obstacles: dict[str, int]  # how many of the other members are kept out by each
+
+    def only(self, kept: np.ndarray) -> "Roll":
+        columns = ["ids", "gender", "seeks", "age", "youngest", "oldest"]
+        return replace(self, **{name: getattr(self, name)[kept] for name in columns})
+
+    def barred_places(self) -> np.ndarray:
+        placed = places(self.ids, self.barred)
+        return placed[(placed >= 0).all(axis=1)]
+
+    def allows(self, pairs: np.ndarray) -> np.ndarray:
+        """Whether each pair of member ids keeps every rule but the floor, which rests on a prediction."""
+        placed = places(self.ids, pairs)
+        allowed = (placed >= 0).all(axis=1)
+        one, other = placed[allowed].T
+        barred = self.barred_places() @ [len(self.ids), 1]
+        fits = np.ones(len(one), bool)
+        for viewer, shown in [(one, other), (other, one)]:
+            fits &= self.seeks[viewer, self.gender[shown]]
+            fits &= (self.youngest[viewer] <= self.age[shown]) & (self.age[shown] <= self.oldest[viewer])
+            fits &= ~np.isin(viewer * len(self.ids) + shown, barred)
+        allowed[allowed] = fits
+        return allowed
+
+
+def call_roll(round_: Round) -> Roll:
+    """The round's own matches do not count, so that it can check them once they are written."""
+    members = members_of(round_.pool_id)
+    rows = with_obstacles(members, ignoring=round_).order_by("pk")
+    wishes = ["age_min", "age_max", *(f"seeks_{gender}" for gender in Gender)]
+    today, codes = timezone.now().date(), {gender: code for code, gender in enumerate(Gender.values)}
+    eligible, obstacles = [], Counter[str]()
+    for obstacle, pk, gender, born, *sought in rows.values_list(
+        "obstacle", "pk", "gender", "birth_date", *wishes
+    ):
+        if obstacle:
+            obstacles[obstacle] += 1
+        else:
+            eligible.append((pk, codes[gender], age_on(today, born), *sought))
+    table = np.array(eligible, np.int64).reshape(-1, 3 + len(wishes))
+    age, youngest, oldest = table[:, 2:5].T.astype(np.uint8)
+    return Roll(
+        ids=table[:, 0].copy(),
+        gender=table[:, 1].astype(np.int8),
+        seeks=table[:, 5:].astype(bool),
+        age=age,
+        youngest=youngest,
+        oldest=oldest,
+        barred=_barred_pairs(round_),
+        obstacles=dict(obstacles),
+    )
+
+
+def _barred_pairs(round_: Round) -> np.ndarray:
+    earlier = Match.objects.filter(first__community__pool=round_.pool_id, second__isnull=False)
+    blocks = Block.objects.filter(member__community__pool=round_.pool_id)
+    # Several accounts can share a hash, as name@ and name+1@ do.
+    holders = defaultdict(list)
+    named = members_of(round_.pool_id).filter(address_hash__in=blocks.values("address_hash"))
+    for address_hash, pk in named.values_list("address_hash", "pk"):
+        holders[address_hash].append(pk)
+    blocked = (
+        (pk, holder)
+        for pk, address_hash in blocks.values_list("member", "address_hash").iterator()
+        for holder in holders.get(address_hash, ())
+    )
+    paired = earlier.exclude(round=round_).values_list("first", "second").iterator()
+    return np.fromiter(chain(blocked, paired), (np.int64, 2))

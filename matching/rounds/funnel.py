@@ -1,0 +1,73 @@
+"""How far a round's matches got, beside the field study's (Zhou, Lu and Ding 2020)."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, astuple, dataclass
+
+from django.core.cache import cache
+from django.db.models import Count, Q, Sum
+from django.utils.translation import gettext_lazy as _
+
+from matching.models.matches import Answer, Side
+from matching.models.rounds import Round
+
+# Staff may be members too, and in a smaller round the totals would tell them what their match did.
+FEWEST_PAIRS = 5
+PAIRS_PER_CACHED_SECOND, LONGEST_CACHED = 100, 600
+
+STAGES = {
+    "matched": _("Matched"),
+    "opened": _("Opened"),
+    "answered": _("Answered"),
+    "yes": _("Said yes"),
+    "mutual": _("Mutual"),
+    "talking": _("Talking"),
+    "swapped": _("Swapped contacts"),
+}
+
+
+@dataclass(frozen=True)
+class Funnel:
+    """Counts of members, so a mutual pair counts twice."""
+
+    matched: int
+    opened: int
+    answered: int
+    yes: int
+    mutual: int
+    talking: int
+    swapped: int
+    predicted_yes: float = 0  # among those who answered
+
+    def share(self, stage: str) -> float:
+        return getattr(self, stage) / max(self.matched, 1)
+
+
+FIELD_STUDY = Funnel(matched=350, opened=123, answered=114, yes=103, mutual=52, talking=44, swapped=18)
+
+
+def funnel_of(round_: Round) -> Funnel | None:
+    """A large round's is slow to count, and may be some minutes old."""
+    if round_.state != Round.State.PUBLISHED or round_.pairs < FEWEST_PAIRS:
+        return None
+    key = f"funnel:{round_.pk}"
+    if not (counts := cache.get(key)):
+        counts = asdict(_count(round_))
+        cache.set(key, counts, min(round_.pairs // PAIRS_PER_CACHED_SECOND, LONGEST_CACHED))
+    return Funnel(**counts)
+
+
+def _count(round_: Round) -> Funnel:
+    sides = Side.objects.filter(match__round=round_).aggregate(
+        opened=Count("opened_at"),
+        answered=Count("answered_at"),
+        yes=Count("pk", filter=Q(answer=Answer.YES)),
+        mutual=Count("match__mutual_at"),
+        talking=Count("match__talking_at"),
+        swapped=Count("match__swapped_at"),
+        predicted_yes=Sum("predicted_chance", filter=~Q(answer=""), default=0),
+    )
+    return Funnel(matched=2 * round_.pairs, **sides)
+
+
+def together(funnels: Sequence[Funnel]) -> Funnel:
+    return Funnel(*map(sum, zip(*map(astuple, funnels), strict=True)))

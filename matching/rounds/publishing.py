@@ -1,0 +1,161 @@
+"""Turning pairs into matches: all of a round's, or none."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import numpy as np
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from contours.decks import current_decks, shape_model_of
+from contours.geometry.layout import pack, unpack
+from contours.geometry.veil import Taste, veil
+from contours.models import Contour
+from matching.models.matches import Match, Side
+from matching.models.rounds import LeftOut, Round
+from matching.rounds.eligibility import call_roll, members_of, places
+from matching.rounds.schedule import schedule_of
+from matching.taste import describe
+from matching.tastes import Vectors, load_vectors
+from members.models import Gender, Member, Pool
+from notifications.models import Notice
+from notifications.outbox import notify
+
+BATCH = 5_000
+ON_TIME = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Offers:
+    """Matches that are ready to be written. Each array has a row per pair and a column per side."""
+
+    ids: np.ndarray  # the lower first
+    ratings: np.ndarray
+    chances: np.ndarray
+    veils: dict[int, bytes]  # by the id of the member shown
+
+
+def prepare_offers(round_: Round, pairs: np.ndarray) -> Offers:
+    """The slow part of publishing, done before any lock is taken. `pairs` are member ids."""
+    roll = call_roll(round_)
+    vectors = load_vectors(members_of(round_.pool_id))
+    pairs = np.sort(pairs[roll.allows(pairs) & np.isin(pairs, vectors.ids).all(axis=1)])
+    viewers, shown = pairs.ravel(), pairs[:, ::-1].ravel()
+    tastes = vectors.tastes[places(vectors.ids, viewers)]
+    ratings = np.einsum("id,id->i", tastes.vectors, vectors.faces[places(vectors.ids, shown)])
+    veils: dict[int, bytes] = {}
+    genders = roll.gender[places(roll.ids, shown)]
+    for code in np.unique(genders):
+        veils.update(_draw_veils(vectors, int(code), shown[genders == code], tastes.vectors[genders == code]))
+    drawn = np.isin(pairs, list(veils)).all(axis=1)
+    return Offers(
+        pairs[drawn], ratings.reshape(-1, 2)[drawn], tastes.chance(ratings).reshape(-1, 2)[drawn], veils
+    )
+
+
+def _draw_veils(
+    vectors: Vectors, code: int, shown: np.ndarray, tastes: np.ndarray
+) -> Iterator[tuple[int, bytes]]:
+    gender = Gender.values[code]
+    model = shape_model_of(current_decks([gender])[gender])
+    secret = np.random.default_rng()  # unseeded: whoever could repeat the draw could subtract it
+
+    def face_vectors(contours: np.ndarray) -> np.ndarray:
+        return vectors.prior.faces(describe(contours), code)
+
+    for start in range(0, len(shown), BATCH):
+        taste_for = dict(zip(shown[start : start + BATCH].tolist(), tastes[start:], strict=False))
+        exact = dict(Contour.objects.filter(member__in=taste_for).values_list("member", "packed"))
+        if exact:
+            points = np.stack([unpack(packed) for packed in exact.values()])
+            taste = Taste(face_vectors, np.stack([taste_for[pk] for pk in exact]))
+            yield from zip(exact, map(pack, veil(points, model, taste, secret)), strict=True)
+
+
+def write_matches(round_: Round, offers: Offers) -> np.ndarray:
+    """Inside the transaction that ends the round. Returns the pairs that stood."""
+    now = timezone.now()
+    deadline = _deadline(round_, now)
+    for start in range(0, len(offers.ids), BATCH):
+        _write_batch(round_, offers, slice(start, start + BATCH), now, deadline)
+    notify(member_ids=offers.ids.ravel().tolist(), kind=Notice.Kind.MATCH, key=str(round_.pk))
+
+    # Checked last, so that members' rows are locked for a moment only. A block, pause, ban or erasure
+    # is either seen here or waits, and then finds the match.
+    sides = Side.objects.filter(match__round=round_)
+    matched = Member.objects.filter(pk__in=sides.values("member")).order_by("pk")
+    list(matched.select_for_update(no_key=True).values_list("pk"))
+    standing = call_roll(round_).allows(offers.ids)
+    fallen = offers.ids[~standing]
+    for start in range(0, len(fallen), BATCH):
+        some = fallen[start : start + BATCH].ravel().tolist()
+        round_.matches.filter(first__in=some).delete()
+        Notice.objects.filter(member__in=some, kind=Notice.Kind.MATCH, key=str(round_.pk)).delete()
+    LeftOut.objects.filter(member__in=sides.values("member")).delete()
+    return offers.ids[standing]
+
+
+def _deadline(round_: Round, now: datetime) -> datetime:
+    # Counted from the slot, so that a match that ends at a later slot does not keep anyone out of it.
+    start = round_.slot if round_.slot and now - round_.slot < ON_TIME else now
+    return start + timedelta(hours=schedule_of(round_.pool_id).match_hours)
+
+
+def _write_batch(round_: Round, offers: Offers, batch: slice, now: datetime, deadline: datetime) -> None:
+    pairs = offers.ids[batch].tolist()
+    matches = Match.objects.bulk_create(
+        Match(round_id=round_.pk, first_id=first, second_id=second, created_at=now, deadline=deadline)
+        for first, second in pairs
+    )
+    predictions = offers.ratings[batch].tolist(), offers.chances[batch].tolist()
+    Side.objects.bulk_create(
+        Side(
+            match_id=match.pk,
+            member_id=pair[side],
+            partner_id=pair[1 - side],
+            veil=offers.veils[pair[1 - side]],
+            predicted_rating=ratings[side],
+            predicted_chance=chances[side],
+        )
+        for match, pair, ratings, chances in zip(matches, pairs, *predictions, strict=True)
+        for side in (0, 1)
+    )
+
+
+def record_left_out(narrow_spans: dict[int, int | None]) -> None:
+    """Count another round for each of these members, by id, unless they have left."""
+    ids = sorted(narrow_spans)
+    for start in range(0, len(ids), BATCH):
+        members = Member.objects.filter(pk__in=ids[start : start + BATCH]).order_by("pk")
+        before = members.select_for_update(no_key=True, of=["self"]).values_list("pk", "left_out__rounds")
+        LeftOut.objects.bulk_create(
+            (
+                LeftOut(member_id=pk, rounds=(rounds or 0) + 1, narrow_span=narrow_spans[pk])
+                for pk, rounds in before
+            ),
+            update_conflicts=True,
+            unique_fields=["member"],
+            update_fields=["rounds", "narrow_span"],
+        )
+
+
+def publish_pairs(*, pool: Pool, pairs: Sequence[tuple[Member, Member]]) -> Round:
+    """A round of given pairs. They have to keep every rule but the floor."""
+    ids = np.array([(one.pk, other.pk) for one, other in pairs]).reshape(-1, 2)
+    if len(np.unique(ids)) < ids.size:
+        raise ValidationError(_("A member can be in one pair only."), code="twice")
+    with transaction.atomic():
+        round_ = Round.objects.create(pool=pool, state=Round.State.PUBLISHED, finished_at=timezone.now())
+        offers = prepare_offers(round_, ids)
+        if len(write_matches(round_, offers)) < len(ids):
+            raise ValidationError(_("The rules of a round do not allow one of these pairs."), code="barred")
+        round_.eligible, round_.pairs = ids.size, len(ids)
+        round_.expected_yeses, round_.expected_mutual = (
+            offers.chances.sum(),
+            offers.chances.prod(axis=1).sum(),
+        )
+        round_.save()
+    return round_

@@ -1,0 +1,65 @@
+"""What a member is told about the next round."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import OuterRef, Subquery
+from django.utils.translation import gettext_lazy as _
+
+from matching.models.rounds import Reason
+from matching.rounds.eligibility import waiting_sides, with_obstacles
+from matching.rounds.schedule import schedule_of
+from members.models import Member
+
+LEFT_OUT = "left_out"
+# Only causes that lie with the member are named. The last message stands for all the rest.
+MESSAGES = {
+    Reason.PAUSED.value: _("You are paused. Resume whenever you want to be in the rounds again."),
+    Reason.NO_CONTOUR.value: _("Make your contour to be in the next round."),
+    Reason.FEW_RATINGS.value: _("Rate ten contours to be in the next round."),
+    Reason.OPEN_MATCH.value: _("You sit out rounds until your latest match has run its course."),
+    Reason.NARROW_FILTERS.value: _(
+        "The last round had no match for you. Few members are of the ages you seek: try a wider range."
+    ),
+    LEFT_OUT: _(
+        "The last round had no match for you. That happens, and it gives you priority in the next one."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class RoundStatus:
+    next_at: datetime | None
+    is_in: bool
+    reason: str = ""  # a key of MESSAGES
+    back_at: datetime | None = None  # when their open match stops keeping them out
+
+    @property
+    def message(self) -> str:
+        return str(MESSAGES.get(self.reason, ""))
+
+
+def round_status(member: Member) -> RoundStatus:
+    """For a member of a community. One query."""
+    waiting = waiting_sides().filter(member=OuterRef("pk")).order_by("-pk")
+    found = with_obstacles(Member.objects.filter(pk=member.pk)).values_list(
+        "obstacle",
+        Subquery(waiting.values("match__deadline")[:1]),
+        "left_out__rounds",
+        "left_out__narrow_span",
+        "community__pool",
+        "community__pool__schedule",
+        "community__pool__schedule__next_at",
+    )
+    obstacle, back_at, left_out, narrow_span, pool_id, schedule_id, next_at = found.get()
+    if pool_id and not schedule_id:
+        next_at = schedule_of(pool_id).next_at
+    if obstacle == Reason.OPEN_MATCH and next_at and back_at and back_at <= next_at:
+        return RoundStatus(next_at, is_in=True)
+    if obstacle:
+        return RoundStatus(
+            next_at, is_in=False, reason=obstacle if obstacle in MESSAGES else "", back_at=back_at
+        )
+    if narrow_span and member.age_max - member.age_min < narrow_span:
+        return RoundStatus(next_at, is_in=True, reason=Reason.NARROW_FILTERS.value)
+    return RoundStatus(next_at, is_in=True, reason=LEFT_OUT if left_out else "")

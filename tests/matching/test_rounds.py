@@ -1,0 +1,242 @@
+from datetime import date, timedelta
+from io import StringIO
+
+import numpy as np
+import pytest
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError, call_command
+from django.db import transaction
+from django.utils import timezone
+
+from benchmarks.population import populate
+from contours.geometry.layout import unpack
+from contours.models import Contour
+from matching.matches import answer_match, leave_match, open_match_of
+from matching.models.matches import Answer, Match, Side
+from matching.models.rounds import LeftOut, Round, Schedule, Step
+from matching.pairing.solve import EXACT_UP_TO
+from matching.rounds.publishing import publish_pairs
+from matching.rounds.running import run_round
+from matching.rounds.status import round_status
+from matching.simulation import World
+from matching.tastes import load_vectors
+from members.models import Block, Member
+from members.profiles import pause
+from notifications.models import Notice
+from tests.factories import make_community, make_match, make_member
+from tests.matching.pools import age_matches, make_ready, pair, pairs_of
+
+
+@pytest.fixture
+def pool(community, member, partner):
+    make_ready(member, partner)
+    return community.pool
+
+
+def change(member, **fields):
+    Member.objects.filter(pk=member.pk).update(**fields)
+
+
+def test_a_round_gives_each_member_a_veiled_match_and_one_notice(pool, member, partner):
+    round_ = run_round(pool=pool)
+
+    assert (round_.state, round_.eligible, round_.pairs, round_.left_out) == ("published", 2, 1, {})
+    for viewer, shown in [(member, partner), (partner, member)]:
+        side = open_match_of(viewer)
+        assert side.partner == shown
+        assert side.match.deadline - side.match.created_at == timedelta(hours=72)
+        assert not np.allclose(unpack(side.veil), shown.contour.points, atol=0.01)
+        assert list(viewer.notices.values_list("kind", flat=True)) == [Notice.Kind.MATCH]
+    vectors = load_vectors(Member.objects.all())
+    assert open_match_of(member).predicted_rating == pytest.approx(
+        vectors.tastes.vectors[0] @ vectors.faces[1]
+    )
+    assert not Step.objects.exists(), "the snapshot holds faces and tastes, so it has to go"
+
+
+def test_a_veil_cannot_be_drawn_again_by_repeating_the_round(pool, member):
+    veils = []
+    for _ in range(2):
+        with transaction.atomic():
+            run_round(pool=pool)
+            veils.append(unpack(open_match_of(member).veil))
+            transaction.set_rollback(True)
+    assert not np.allclose(*veils, atol=0.005)
+
+
+def test_each_rule_keeps_a_pair_apart_and_the_preview_says_why(pool, member, partner):
+    def block(blocker, blocked, kind):
+        return lambda: Block.objects.create(member=blocker, address_hash=blocked.address_hash, kind=kind)
+
+    apart = {"no_partner": 2}
+    tomorrow = timezone.now() + timedelta(days=1)
+    cases = [
+        (lambda: None, {}),
+        (lambda: change(partner, suspended_until=timezone.now()), {}),
+        (lambda: change(partner, community=make_community(pool=pool)), {}),
+        (lambda: change(member, age_min=partner.age, age_max=partner.age), {}),
+        (lambda: change(partner, confirmed_at=None), {"unconfirmed": 1, "no_partner": 1}),
+        (lambda: change(partner, banned_at=timezone.now()), {"restricted": 1, "no_partner": 1}),
+        (lambda: change(partner, suspended_until=tomorrow), {"restricted": 1, "no_partner": 1}),
+        (lambda: change(partner, paused="chosen"), {"paused": 1, "no_partner": 1}),
+        (lambda: Contour.objects.filter(member=partner).delete(), {"no_contour": 1, "no_partner": 1}),
+        (lambda: make_ready(make_member(member.community), ratings=9), {"few_ratings": 1}),
+        (lambda: make_member(member.community), {"few_ratings": 1}),
+        (lambda: change(partner, community=make_community()), {"no_partner": 1}),
+        (lambda: change(partner, gender="nonbinary"), apart),
+        (lambda: change(partner, seeks_woman=False, seeks_man=True), apart),
+        (lambda: change(member, age_max=partner.age - 1), apart),
+        (lambda: change(partner, age_min=member.age + 1), apart),
+        (block(member, partner, "blocked"), apart),
+        (block(partner, member, "listed"), apart),
+        (lambda: make_match(member, partner), {"open_match": 2}),
+        (lambda: make_match(member, partner, lasts=-timedelta(hours=1)), apart),
+        (lambda: Schedule.objects.update(floor=3), apart),
+    ]
+    for number, (arrange, left_out) in enumerate(cases):
+        with transaction.atomic():
+            arrange()
+            preview = run_round(pool=pool, is_preview=True)
+            assert preview.left_out == left_out, number
+            assert preview.pairs == (0 if {"no_partner", "open_match"} & set(left_out) else 1), number
+            transaction.set_rollback(True)
+
+
+def test_a_preview_publishes_nothing_and_moves_nobody_up_the_queue(pool, outsider):
+    make_ready(outsider)
+    preview = run_round(pool=pool, is_preview=True)
+    assert (preview.state, preview.eligible, preview.pairs) == ("previewed", 3, 1)
+    assert 0 < preview.expected_mutual < preview.expected_yeses
+    assert not any(model.objects.exists() for model in (Match, Notice, LeftOut))
+
+
+def test_same_gender_and_non_binary_members_are_paired(community):
+    women = [make_member(community, name, seeks=["woman"]) for name in "AB"]
+    ash = make_member(community, "Ash", gender="nonbinary", seeks=["man"])
+    bo = make_member(community, "Bo", gender="man", seeks=["nonbinary", "woman"])
+    make_ready(*women, ash, bo)
+    assert pairs_of(run_round(pool=community.pool)) == {pair(*women), pair(ash, bo)}
+
+
+def test_a_pool_with_nobody_in_it_has_an_empty_round(community):
+    round_ = run_round(pool=community.pool)
+    assert (round_.state, round_.eligible, round_.pairs) == ("published", 0, 0)
+
+
+def test_the_floor_falls_away_for_members_left_out_of_two_rounds(pool):
+    Schedule.objects.update(floor=3)
+    assert [run_round(pool=pool).pairs for _ in range(3)] == [0, 0, 1]
+    assert not LeftOut.objects.exists()
+
+
+def test_nothing_that_one_side_does_changes_what_the_other_is_told(pool, member, partner, outsider):
+    run_round(pool=pool)
+    make_ready(outsider)
+    Schedule.objects.update(next_at=timezone.now() + timedelta(days=1))
+    silence = round_status(member)
+    assert (silence.is_in, silence.reason, silence.back_at) == (
+        False,
+        "open_match",
+        Match.objects.get().deadline,
+    )
+
+    for act in [
+        lambda side: answer_match(side=side, answer=Answer.YES),
+        lambda side: answer_match(side=side, answer=Answer.NO),
+        lambda side: leave_match(side=side),
+    ]:
+        act(open_match_of(partner))
+        assert round_status(member) == silence
+        assert run_round(pool=pool).left_out == {"open_match": 2, "no_partner": 1}
+
+    age_matches(hours=72)
+    assert pairs_of(run_round(pool=pool)) == {pair(member, outsider)}
+
+
+def test_two_yeses_free_both_members_at_once(pool, member, partner, outsider):
+    make_match(member, partner, mutual=True)
+    make_ready(outsider)
+    assert pairs_of(run_round(pool=pool)) == {pair(member, outsider)}
+
+
+def test_a_match_stays_answerable_when_filters_change(pool, member, partner):
+    run_round(pool=pool)
+    change(member, seeks_man=False, seeks_woman=True, age_max=18)
+    for each in (member, partner):
+        answer_match(side=open_match_of(each), answer=Answer.YES)
+    assert Match.objects.get().is_chatting
+
+
+def test_a_member_is_told_the_reasons_that_lie_with_them(community, member, django_assert_num_queries):
+    assert round_status(make_member(community, contour=False)).reason == "no_contour"
+    assert round_status(member).reason == "few_ratings"
+    make_ready(member)
+    with django_assert_num_queries(1):
+        status = round_status(member)
+    assert (status.is_in, status.message) == (True, "")
+    assert timedelta() < status.next_at - timezone.now() <= timedelta(days=7)
+
+    make_match(member, make_member(community), lasts=status.next_at - timezone.now() - timedelta(seconds=1))
+    assert round_status(member).is_in, "the match will be over by then"
+    pause(member=member)
+    assert (round_status(member).is_in, round_status(member).reason) == (False, "paused")
+
+
+def test_a_block_the_floor_and_an_empty_pool_all_get_the_same_neutral_message(pool, member, partner):
+    told = set()
+    for arrange in [
+        lambda: Block.objects.create(member=partner, address_hash=member.address_hash, kind="listed"),
+        lambda: Schedule.objects.update(floor=3),
+        lambda: change(partner, age_max=18),
+        partner.delete,
+    ]:
+        with transaction.atomic():
+            arrange()
+            run_round(pool=pool)
+            told.add(round_status(member))
+            transaction.set_rollback(True)
+    assert [(status.is_in, status.reason) for status in told] == [(True, "left_out")]
+
+
+def test_a_narrow_age_range_is_named_until_the_member_widens_it(community):
+    choosy = make_member(community, age_min=40, age_max=42)
+    make_ready(choosy, *(make_member(community, gender="man", birth_date=date(2001, 1, 1)) for _ in range(5)))
+    assert run_round(pool=community.pool).left_out == {"narrow_filters": 1, "no_partner": 5}
+    assert round_status(choosy).reason == "narrow_filters"
+    choosy.age_min = 20
+    assert round_status(choosy).reason == "left_out"
+
+
+def test_given_pairs_are_published_only_if_they_keep_the_rules(pool, member, partner, outsider):
+    make_ready(outsider)
+    for pairs in ([(partner, outsider)], [(member, partner), (member, outsider)]):
+        with pytest.raises(ValidationError):
+            publish_pairs(pool=pool, pairs=pairs)
+    assert not Round.objects.exists()
+    assert pairs_of(publish_pairs(pool=pool, pairs=[(outsider, member)])) == {pair(member, outsider)}
+
+
+def test_a_pool_too_large_for_the_exact_solver_is_scored_in_steps_and_keeps_the_floor(community):
+    world = World(EXACT_UP_TO + 20)
+    ids = populate(community, world, ratings=10)
+    round_ = run_round(pool=community.pool)
+
+    assert round_.pairs > 0.4 * len(world)
+    assert 2 * round_.pairs + sum(round_.left_out.values()) == len(world)
+    viewers, shown, ratings = np.array(Side.objects.values_list("member", "partner", "predicted_rating")).T
+    viewers, shown = ids.searchsorted(viewers), ids.searchsorted(shown)
+    assert len(set(viewers)) == 2 * round_.pairs == Notice.objects.count()
+    assert world.seeks[viewers, world.genders[shown]].all()
+    vectors = load_vectors(Member.objects.all())
+    assert (
+        ratings > (vectors.tastes.vectors @ vectors.mean_faces.T)[viewers, world.genders[shown]] - 1e-4
+    ).all()
+
+
+def test_the_command_previews_and_runs_and_names_the_pools_when_asked_for_another(pool):
+    with pytest.raises(CommandError, match="The pools are: Example University"):
+        call_command("run_round", pool=["Elsewhere"])
+    for arguments, matches in [(["--dry-run"], 0), (["--pool", " example university "], 1)]:
+        call_command("run_round", *arguments, stdout=(output := StringIO()))
+        assert ["Pairs", "1"] in map(str.split, output.getvalue().splitlines())
+        assert Match.objects.count() == matches
