@@ -12,6 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 from contours.geometry import layout
 from contours.geometry.wording import gettext_noop
 
+# From the London Set: the median of its neutral photos, and how far beyond it the broadest tenth smile.
+SMILE_AT_REST, SMILE_RANGE = 0.37, 0.7
+
 
 class Trait(NamedTuple):
     """A measure that needs no explaining, and the words for less and more of it."""
@@ -62,9 +65,13 @@ class _Face:
 
 
 def smile(points: ArrayLike) -> NDArray:
-    """The mouth's width, plus twice the rise of its corners over the lower lip: about 0.7 at rest."""
+    """About 0 for a face at rest, and 1 for a broad grin.
+
+    A smile widens the mouth, and lifts its corners from the lower lip towards the nose.
+    """
     face = _Face(points)
-    return face.width("mouth_corner") + 2 * face.height("mouth_corner", "lower_lip_top")
+    rise = 2 * face.height("mouth_corner", "lower_lip_top") + face.height("mouth_corner", "nose_base")
+    return (face.width("mouth_corner") + rise - SMILE_AT_REST) / SMILE_RANGE
 
 
 def by_name(points: ArrayLike) -> dict[str, NDArray]:

@@ -74,7 +74,7 @@ def framed(points: ArrayLike) -> NDArray:
 _FROM_CHIN = abs(np.arange(layout.POINTS)[layout.FACE] - layout.LANDMARKS["chin"])
 # With no shading to turn its sides away from the viewer, a face looks wider than it is.
 _SLIMMING = 0.035 + 0.03 * np.exp(-(((_FROM_CHIN - 4) / 5) ** 2))
-_CHIN = 0.02j * np.exp(-((_FROM_CHIN / 3.5) ** 2))
+_CHIN = 0.04j * np.exp(-((_FROM_CHIN / 3.5) ** 2))
 # A confident line has no ripples: this keeps the outline's first five harmonics or so.
 _SMOOTHING = 1 / (1 + (np.fft.fftfreq(len(_FROM_CHIN), 1 / len(_FROM_CHIN)) / 4.6) ** 6)
 _NECK = np.array([0, -0.035 + 0.08j, -0.005 + 0.24j, 0.19 + 0.5j])
@@ -208,7 +208,7 @@ def _mouth(z: NDArray) -> Marks:
 
 
 def _dimples(z: NDArray, halves: NDArray) -> Marks:
-    depth = _ramp(float(measures.smile(z.view(float).reshape(-1, 2))), 1.0, 1.2)
+    depth = _ramp(float(measures.smile(z.view(float).reshape(-1, 2))), 0.4, 0.7)
     reach = along(halves[:, layout.LEFT_FOLD], 3, 1.8, 3.8)
     yield TINT, stroke(reach[:, 1:2] + depth * (reach - reach[:, 1:2]), (0, 17 * depth, 0))
 
