@@ -13,6 +13,8 @@ class Block(models.Model):
     class Kind(models.TextChoices):
         BLOCKED = "blocked", _("Blocked after a match")
         LISTED = "listed", _("On the never-match list")
+        # Never shown to the member and never lifted, or the list could be used to test who a match is.
+        HIDDEN = "hidden", _("Listed during an open match")
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="blocks", db_index=False)
     address_hash = models.CharField(max_length=64, db_index=True)

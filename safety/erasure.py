@@ -1,0 +1,80 @@
+"""Erasing an account. docs/privacy.md lists the little that is kept, and tests/promises holds it to that."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth import SESSION_KEY
+from django.contrib.contenttypes.models import ContentType
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from chat.live import cut_sockets
+from chat.models import Message
+from contours.photos import discard_photo
+from matching.models.matches import Side
+from members.limits import limit
+from members.models import Member
+from notifications.personal import erase_notifications
+from safety.leaving import leave_all_matches
+from safety.models import Decision, Departure
+
+
+def erase_own_account(*, member: Member, password: str) -> None:
+    """The password is asked again, as whoever picks up an unlocked phone is logged in too."""
+    limit(member, "erase", times=5, per=timedelta(minutes=15))
+    if not member.check_password(password):
+        raise ValidationError(
+            {"password": ValidationError(_("That isn’t your password."), code="wrong_password")}
+        )
+    _erase(member)
+
+
+def erase_for_member(*, admin: Member, member: Member, note: str) -> None:
+    """For somebody who asks but cannot log in. The audit trail says who did it, and not to whom."""
+    _erase(member)
+    Decision.objects.create(action=Decision.Action.ERASE, moderator=admin.email, note=note)
+
+
+def _erase(member: Member) -> None:
+    sessions = _sessions_of(member)  # the slow part, so it comes before any lock
+    with transaction.atomic():
+        leave_all_matches(member=member)
+        # From here on, no other transaction can add a row that names the member.
+        if not Member.objects.select_for_update().filter(pk=member.pk).values_list("pk").first():
+            return
+        _withdraw_from_matches(member)
+        discard_photo(member=member)
+        Session.objects.filter(pk__in=sessions).delete()
+        erase_notifications(member=member)
+        LogEntry.objects.filter(
+            content_type=ContentType.objects.get_for_model(Member), object_id=str(member.pk)
+        ).delete()
+        cut_sockets(member=member)
+        member.delete()
+
+
+def _withdraw_from_matches(member: Member) -> None:
+    theirs = Side.objects.filter(partner=member)
+    Departure.objects.bulk_create(
+        Departure(side_id=side_id, address_hash=member.address_hash)
+        for side_id in theirs.values_list("pk", flat=True)
+    )
+    theirs.update(veil=b"")
+    # Where the partner has gone already, nobody is left to report the chat.
+    deserted = Side.objects.filter(member=member, partner=None).values("match")
+    Message.objects.filter(match__in=deserted).delete()
+
+
+def _sessions_of(member: Member) -> list[str]:
+    """Sessions have no column for their member, and one halfway through a reset knows only the address."""
+    store = SessionStore()
+
+    def is_theirs(data: dict[str, Any]) -> bool:
+        return data.get(SESSION_KEY) == str(member.pk) or repr(member.email) in repr(data)
+
+    rows = Session.objects.values_list("session_key", "session_data").iterator()
+    return [key for key, data in rows if is_theirs(store.decode(data))]
