@@ -25,14 +25,14 @@ class Bands(NamedTuple):
     shown: tuple[float, ...]  # where a veil is put, for each band
 
 
-# In standard deviations of the viewer's ratings of the population. Rounds pick from the upper end of
-# the top bands, so those are shown above their middles, lest a veil undersell a match.
-RATING_BANDS = Bands((-1.2, -0.4, 0.4, 1.2), (-1.7, -0.8, 0.0, 0.85, 1.85))
+# In standard deviations of the viewer's ratings of the population. Each band is shown at about the mean
+# of the matches in it, so that a veil neither flatters nor undersells.
+RATING_BANDS = Bands((-1.2, -0.4, 0.4, 1.2), (-1.7, -0.8, 0.0, 0.8, 1.8))
 # In the units of `measures.smile`: at rest, a slight smile, a full one, a grin.
 SMILE_BANDS = Bands((0.2, 0.55, 0.9), (0.0, 0.37, 0.73, 1.1))
 
 NOISE = 0.1  # about a band's place, in standard deviations, so that no two veils read quite alike
-SPREAD = 0.75  # of the rest of the face: a striking feature that the member lacks would mislead
+SPREAD = 0.85  # of the rest of the face: a striking feature that the member lacks would mislead
 # How far each reading gives way when the two pull against each other, as for a taste for smiles.
 SLACK = np.diag([0.005, 0.02])
 SURVEYED = 512
