@@ -1,15 +1,31 @@
 from celery import shared_task
-from django.conf import settings
-from django.core.mail import get_connection, send_mail
-from django.utils import timezone
+from django.core.cache import cache
 
-from notifications.models import Notice
+from notifications import delivery
 
 
 @shared_task
 def deliver_notices() -> None:
-    for notice in Notice.objects.filter(sent_at=None, due_at__lte=timezone.now()).select_related("member"):
-        if Notice.objects.filter(pk=notice.pk, sent_at=None).update(sent_at=timezone.now()):
-            address = notice.member.email if notice.member else notice.address
-            transport = get_connection(settings.MAIL_TRANSPORT)
-            send_mail(notice.subject or str(notice), notice.text, None, [address], connection=transport)
+    for lane in delivery.LANES:
+        if delivery.due(lane).exists():
+            deliver_lane.delay(lane)
+
+
+@shared_task
+def deliver_lane(lane: str) -> None:
+    # One sender a lane, so that a long queue or a silent server cannot occupy every worker.
+    # Nothing rests on this lock but that: it is the claim that keeps a notice from going twice.
+    lock = f"notifications:sending:{lane}"
+    if not cache.add(lock, True, timeout=30):
+        return
+    try:
+        carry_on = delivery.deliver(lane=lane)
+    finally:
+        cache.delete(lock)
+    if carry_on and delivery.due(lane).exists():
+        deliver_lane.delay(lane)
+
+
+@shared_task
+def clear_old_notices() -> None:
+    delivery.clear_old_notices()

@@ -1,0 +1,2 @@
+addEventListener("online", () => location.reload());
+document.querySelector("button").addEventListener("click", () => location.reload());

@@ -1,0 +1,71 @@
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from benchmarks.servers import wait_until
+from notifications.preferences import unsubscribe_url
+from tests.factories import make_community, make_member
+
+STORED = "caches.open('offline').then((cache) => cache.keys()).then((all) => all.map((one) => one.url))"
+
+
+def violations(page):
+    tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+    return [found["id"] for found in Axe().run(page, options={"runOnly": tags}).response["violations"]]
+
+
+def with_worker(page):
+    page.evaluate("navigator.serviceWorker.ready")
+    page.reload()
+    return page
+
+
+def test_the_site_installs_and_without_its_server_shows_a_page_that_holds_nothing_private(site, visit):
+    member = make_member(make_community(), "Wren")
+    page = with_worker(visit(member, "/you/notifications/"))
+    assert page.context.new_cdp_session(page).send("Page.getAppManifest")["errors"] == []
+    icons = page.request.get("/manifest.webmanifest").json()["icons"]
+    assert [page.request.get(icon["src"]).ok for icon in icons] == [True] * 3
+    assert [url for url in page.evaluate(STORED) if "/static/" not in url] == [f"{site.url}/offline/"]
+
+    page.context.set_offline(True)
+    page.reload()
+    expect(page.get_by_role("heading")).to_have_text("We can’t reach the site")
+    expect(page.get_by_role("button")).to_have_css("font-weight", "600")
+    assert str(member.public_id) not in page.content()
+    assert violations(page) == []
+    page.context.set_offline(False)
+    page.evaluate("dispatchEvent(new Event('online'))")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Notifications")
+
+
+def test_settings_and_unsubscribing_are_accessible_and_agree(visit):
+    member = make_member(make_community())
+    page = visit(member, unsubscribe_url(member, "messages"))
+    assert violations(page) == []
+    page.get_by_role("button", name="Stop these emails").press("Enter")
+    page.get_by_role("link", name="Choose what you get").press("Enter")
+    expect(page.get_by_role("checkbox", name="Unread messages Email")).not_to_be_checked()
+    expect(page.get_by_role("checkbox", name="Unread messages Push")).to_be_checked()
+    with page.expect_response("**/me/notifications/"):
+        page.get_by_role("checkbox", name="Unread messages Email").press("Space")
+    assert not member.mutes.exists()
+    page.context.set_offline(True)
+    page.get_by_role("checkbox", name="Unread messages Push").click()
+    expect(page.get_by_role("alert")).to_contain_text("couldn’t reach")
+    expect(page.get_by_role("checkbox", name="Unread messages Push")).to_be_checked()
+    assert violations(page) == []
+
+
+def test_the_service_worker_shows_a_push(site, visit):
+    page = with_worker(visit(permissions=["notifications"]))
+    devtools, registrations = page.context.new_cdp_session(page), []
+    devtools.on(
+        "ServiceWorker.workerRegistrationUpdated", lambda event: registrations.extend(event["registrations"])
+    )
+    devtools.send("ServiceWorker.enable")
+    wait_until(lambda: page.wait_for_timeout(1) or registrations, what="the registration", seconds=20)
+    data = '{"title": "MKQ", "body": "You have a new match", "url": "/", "tag": "match"}   '
+    push = {"origin": site.url, "registrationId": registrations[0]["registrationId"], "data": data}
+    devtools.send("ServiceWorker.deliverPushMessage", push)
+    shown = "navigator.serviceWorker.ready.then(async (worker) => (await worker.getNotifications())[0]?.body)"
+    assert wait_until(lambda: page.evaluate(shown), what="a push", seconds=20) == "You have a new match"

@@ -1,0 +1,48 @@
+import pytest
+from django.utils import timezone
+
+from benchmarks.site import Mailbox
+from notifications.models import Notice
+from notifications.tasks import deliver_notices
+
+
+class MoodyMailbox(Mailbox):
+    """Turns away the addresses in `replies`, and notes who connected."""
+
+    def __init__(self):
+        super().__init__()
+        self.replies, self.peers, self.per_connection = {}, [], None
+
+    async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
+        if self.peers.count(session.peer) == self.per_connection:
+            return "421 4.7.0 Enough for one connection"
+        if address in self.replies:
+            return f"{self.replies[address]} <{address}>"
+        self.peers.append(session.peer)
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    @property
+    def recipients(self):
+        return [mail["To"] for mail in self.mails]
+
+
+@pytest.fixture
+def smtp(settings):
+    mailbox = MoodyMailbox()
+    settings.MAIL_TRANSPORT = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", mailbox.port
+    mailbox.start()
+    yield mailbox
+    mailbox.stop()
+
+
+@pytest.fixture
+def later():
+    """`later()` lets every wait and lease run out, then sweeps."""
+
+    def sweep():
+        Notice.objects.update(due_at=timezone.now())
+        deliver_notices()
+
+    return sweep
