@@ -101,13 +101,14 @@ def _prior(faces: Sequence[PlacedFace]) -> dict[str, NDArray]:
     steps = np.array([(face.target() - z) / eye_line(z) for face, z in zip(faces, meshes, strict=True)])
     steps = np.vstack([steps, -steps[:, layout.MIRROR].conj()])
     offset = steps.mean(axis=0)
-    modes, part = [], np.full(layout.POINTS, -1)
-    for number, (curves, count) in enumerate(PARTS):
-        part[np.r_[tuple(layout.CURVES[name] for name in curves)]] = number
-        spread = np.where(part == number, steps - offset, 0).view(float)
-        _, sizes, ways = np.linalg.svd(spread / np.sqrt(len(steps)), full_matrices=False)
+    modes = []
+    for curves, count in PARTS:
+        part = np.r_[tuple(layout.CURVES[name] for name in curves)]
+        spread = np.zeros(steps.shape, dtype=complex)
+        spread[:, part] = (steps - offset)[:, part]
+        _, sizes, ways = np.linalg.svd(spread.view(float) / np.sqrt(len(steps)), full_matrices=False)
         modes.append((WIDER * sizes[:, None] * ways)[:count].view(complex))
-    return {"offset": offset, "modes": np.vstack(modes).T.astype(np.complex64), "part": part}
+    return {"offset": offset, "modes": np.vstack(modes).T.astype(np.complex64)}
 
 
 def main() -> None:

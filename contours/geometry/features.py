@@ -20,7 +20,7 @@ PARTS = {
 ORDERS = {"brow": 5, "eye": 5, "nose": 12, "mouth": 9, "face": 9}
 # Where r(t) starts, as a share of the way round from the outline's first point. A start on an axis of
 # symmetry would make every b_n real, and put half of the phases on the wrap at ±π.
-STARTS = {"brow": 0.1, "eye": 0.1, "nose": 0.04, "mouth": 0.05, "face": 0.05}
+STARTS = {"brow": 0.0, "eye": 0.0, "nose": 0.53, "mouth": 0.24, "face": 0.045}
 SAMPLES = 128
 
 NON_OUTLINE_NAMES = (

@@ -17,6 +17,10 @@ class Tracing:
 
 def trace(photo: bytes) -> Tracing:
     """Trace the face in an image file's bytes, or raise `Refused`. Safe to call from several threads."""
-    from contours.vision import pipeline
-
+    try:
+        from contours.vision import pipeline
+    except ImportError as error:
+        if "libGL" in str(error):
+            error.add_note("MediaPipe's OpenCV needs libGL. On Debian: apt install libgl1 libglib2.0-0")
+        raise
     return pipeline.trace(photo)

@@ -84,7 +84,7 @@ def _failures_as_refusals(photo: bytes) -> Iterator[None]:
 
 def _orientation(image: Image.Image) -> int:
     with suppress(Exception):  # broken metadata is no reason to refuse good pixels
-        if (tag := image.getexif().get(ExifTags.Base.Orientation)) in range(1, 9):
+        if (tag := image.getexif().get(ExifTags.Base.Orientation, 1)) in range(1, 9):
             return int(tag)
     return 1
 

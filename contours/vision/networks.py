@@ -13,20 +13,23 @@ from mediapipe.python.solution_base import SolutionBase
 from mediapipe.python.solutions.face_detection import FaceDetection
 from numpy.typing import NDArray
 
-# MediaPipe's own mesh graph starts with a detector that misses small faces. This one takes our crop.
-_MESH_GRAPH = """
-    input_stream: "image"
-    input_stream: "region"
-    input_side_packet: "with_attention"
-    output_stream: "landmarks"
-    node {
+# MediaPipe's own mesh graph starts with a detector that misses small faces. This one takes our crops,
+# and has two lanes, which run side by side.
+_LANES = 2
+_MESH_GRAPH = 'input_side_packet: "with_attention"' + "".join(
+    f"""
+    input_stream: "image_{lane}"
+    input_stream: "region_{lane}"
+    output_stream: "mesh_{lane}"
+    node {{
         calculator: "FaceLandmarkCpu"
-        input_stream: "IMAGE:image"
-        input_stream: "ROI:region"
+        input_stream: "IMAGE:image_{lane}"
+        input_stream: "ROI:region_{lane}"
         input_side_packet: "WITH_ATTENTION:with_attention"
-        output_stream: "LANDMARKS:landmarks"
-    }
-"""
+        output_stream: "LANDMARKS:mesh_{lane}"
+    }}"""
+    for lane in range(_LANES)
+)
 _WHOLE = NormalizedRect(x_center=0.5, y_center=0.5, width=1, height=1)
 
 # A graph takes one image at a time.
@@ -63,11 +66,18 @@ def detect(image: NDArray[np.uint8], reach: Range) -> list[Detection]:
     return [face for face in faces if face.width > 0 and face.across]
 
 
-def mesh(crop: NDArray[np.uint8]) -> NDArray[np.float64] | None:
-    """The mesh (478, 3) in a square, upright RGB crop, in shares of its side; None if it holds no face."""
+def meshes(*crops: NDArray) -> list[NDArray[np.float64]]:
+    """The mesh (478, 3) in each of one or two square, upright RGB crops that holds a face.
+
+    Coordinates are in shares of the crop's side.
+    """
+    inputs: dict[str, object] = {}
+    for lane, crop in enumerate(crops):
+        inputs |= {f"image_{lane}": crop, f"region_{lane}": _WHOLE}
     with _meshing:
-        found = _mesher().process({"image": crop, "region": _WHOLE}).landmarks
-    return np.array([(p.x, p.y, p.z) for p in found.landmark]) if found else None
+        result = _mesher().process(inputs)
+    found = (getattr(result, f"mesh_{lane}") for lane in range(len(crops)))
+    return [np.array([(p.x, p.y, p.z) for p in mesh.landmark]) for mesh in found if mesh]
 
 
 @cache
@@ -78,4 +88,8 @@ def _detector(reach: Range) -> FaceDetection:
 @cache
 def _mesher() -> SolutionBase:
     graph = text_format.Parse(_MESH_GRAPH, CalculatorGraphConfig())
-    return SolutionBase(graph_config=graph, side_inputs={"with_attention": True}, outputs=["landmarks"])
+    return SolutionBase(
+        graph_config=graph,
+        side_inputs={"with_attention": True},
+        outputs=[f"mesh_{lane}" for lane in range(_LANES)],
+    )

@@ -43,5 +43,5 @@ def trace_portrait(portrait: Portrait, refinement: Refinement) -> Tracing:
     in_photo = portrait.in_photo(points)
     return Tracing(
         outlines={name: in_photo[outline, :2] for name, outline in layout.OUTLINES.items()},
-        points=layout.normalise(pose_of(portrait.points, refinement.frontal).undone(points)),
+        points=template.looking_ahead(pose_of(portrait.points, refinement.frontal).undone(points)),
     )

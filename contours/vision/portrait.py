@@ -29,13 +29,14 @@ def take_portrait(photo: Photo, box: Square) -> Portrait:
     """Let the mesh frame the face for itself, so that the result does not depend on the detector's box."""
     square = Square(box.centre, MARGIN * box.side)
     for _ in range(4):
-        before, square = square, _frame(square.place(_mesh(_cut(photo, square, SIZE // 2))))
+        (mesh,) = _meshes(_cut(photo, square, SIZE // 2))
+        before, square = square, _frame(square.place(mesh))
         if abs(square.centre - before.centre) + abs(square.side - before.side) < 0.25 * abs(square.side):
             break
     image = _cut(photo, square, SIZE)
     # The network errs differently on a mirror image, so the mean of the two is steadier than either.
-    mirrored = template.from_mesh(_mesh(np.asarray(cv2.flip(image, 1))))
-    points = (template.from_mesh(_mesh(image)) + mirrored[layout.MIRROR] * [-1, 1, 1] + [1, 0, 0]) / 2
+    plain, mirrored = map(template.from_mesh, _meshes(image, cv2.flip(image, 1)))
+    points = (plain + mirrored[layout.MIRROR] * [-1, 1, 1] + [1, 0, 0]) / 2
     return Portrait(square, np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)), points * SIZE)
 
 
@@ -43,11 +44,11 @@ def _cut(photo: Photo, square: Square, size: int) -> NDArray[np.uint8]:
     return exposed(photo.cut(square, size), margin=0.3)
 
 
-def _mesh(image: NDArray[np.uint8]) -> NDArray[np.float64]:
-    mesh = networks.mesh(image)
-    if mesh is None:
+def _meshes(*images: NDArray) -> list[NDArray[np.float64]]:
+    meshes = networks.meshes(*images)
+    if len(meshes) < len(images):
         raise Refused(Cause.NO_FACE)
-    return mesh
+    return meshes
 
 
 def _frame(mesh: NDArray) -> Square:

@@ -21,54 +21,56 @@ class Probe(NamedTuple):
     turn: complex  # the probe's direction relative to that: across it, or along it at a corner
 
 
+_ALONG, _ACROSS = 1, -1j
+
+
+def _between(edge: str, ring: slice, place: int, start: int, end: int, turn: complex) -> Probe:
+    return Probe(edge, ring.start + place, ring.start + start, ring.start + end, turn)
+
+
 def _across(edge: str, ring: slice, *places: int) -> list[Probe]:
-    index = range(ring.start, ring.stop)
-    return [Probe(edge, index[i], index[i - 1], index[(i + 1) % len(index)], -1j) for i in places]
+    return [_between(edge, ring, i, (i - 1) % (ring.stop - ring.start), i + 1, _ACROSS) for i in places]
 
 
-def _along(edge: str, ring: slice, place: int, start: int, end: int) -> Probe:
-    return Probe(edge, ring.start + place, ring.start + start, ring.start + end, 1)
-
-
-_LEFT = [
-    *_across("brow_top", layout.LEFT_BROW, 2, 3),
-    *_across("brow_tail_top", layout.LEFT_BROW, 4, 5),
-    *_across("brow_tail_bottom", layout.LEFT_BROW, 7, 8),
-    *_across("brow_bottom", layout.LEFT_BROW, 9, 10),
-    Probe(
-        "brow_head_top",
-        layout.LEFT_BROW.start + 1,
-        layout.LEFT_BROW.start + 1,
-        layout.LEFT_BROW.start + 2,
-        -1j,
-    ),
-    Probe(
-        "brow_head_bottom",
-        layout.LEFT_BROW.start + 11,
-        layout.LEFT_BROW.start + 10,
-        layout.LEFT_BROW.start + 11,
-        -1j,
-    ),
-    _along("brow_head", layout.LEFT_BROW, 0, 2, 1),
-    _along("brow_tail", layout.LEFT_BROW, 6, 4, 6),
-    *_across("upper_lid", layout.LEFT_EYE, 2, 4, 6),
-    *_across("lower_lid", layout.LEFT_EYE, 10, 12, 14),
-    *_across("lid_crease", layout.LEFT_LID, 1, 2, 3),
-    *_across("nose_wing", layout.NOSE, 6, 7),
-    *_across("nose_sill", layout.NOSE, 8, 9),
-    *_across("nose_base", layout.NOSE, 10, 11),
-    *_across("nostril", layout.LEFT_NOSTRIL, 1, 2),
-    *_across("upper_lip", layout.MOUTH, 0, 1, 2, 3),
-    *_across("lower_lip", layout.MOUTH, 7, 8, 9, 10),
-    _along("mouth_corner", layout.MOUTH, 5, 15, 5),
-    *_across("cheek", layout.FACE, 8, 9, 10),
-    *_across("jaw", layout.FACE, 11, 12, 13, 14),
-    *_across("chin", layout.FACE, 15, 16, 17, 18),
-]
+_BROW, _EYE = layout.LEFT_BROW, layout.LEFT_EYE
+# Stretches of outline on the left, which hair or glasses tend to hide as a whole.
+_STRETCHES = {
+    "brow": [
+        _between("brow_head", _BROW, 0, 2, 1, _ALONG),
+        _between("brow_head_top", _BROW, 1, 1, 2, _ACROSS),
+        *_across("brow_top", _BROW, 2, 3),
+        *_across("brow_tail_top", _BROW, 4, 5),
+        _between("brow_tail", _BROW, 6, 4, 6, _ALONG),
+        *_across("brow_tail_bottom", _BROW, 7, 8),
+        *_across("brow_bottom", _BROW, 9, 10),
+        _between("brow_head_bottom", _BROW, 11, 10, 11, _ACROSS),
+    ],
+    "eye": [
+        *_across("upper_lid", _EYE, 2, 4, 6),
+        *_across("lower_lid", _EYE, 10, 12, 14),
+        *_across("lid_crease", layout.LEFT_LID, 1, 2, 3),
+    ],
+    "nose": [
+        *_across("nose_wing", layout.NOSE, 6, 7),
+        *_across("nose_sill", layout.NOSE, 8, 9),
+        *_across("nose_base", layout.NOSE, 10, 11),
+        *_across("nostril", layout.LEFT_NOSTRIL, 1, 2),
+    ],
+    "mouth": [
+        *_across("upper_lip", layout.MOUTH, 0, 1, 2, 3),
+        _between("mouth_corner", layout.MOUTH, 5, 15, 5, _ALONG),
+        *_across("lower_lip", layout.MOUTH, 7, 8, 9, 10),
+    ],
+    "cheek": _across("cheek", layout.FACE, 8, 9, 10),
+    "jaw": _across("jaw", layout.FACE, 11, 12, 13, 14),
+    "chin": _across("chin", layout.FACE, 15, 16, 17, 18),
+}
+_LEFT = [probe for stretch in _STRETCHES.values() for probe in stretch]
 EDGES = tuple(dict.fromkeys(probe.edge for probe in _LEFT))
 
 # The right side's probes follow the left's, and see its mirror image.
 EDGE = np.tile([EDGES.index(probe.edge) for probe in _LEFT], 2)
+STRETCH = np.repeat(np.arange(2 * len(_STRETCHES)), 2 * [len(stretch) for stretch in _STRETCHES.values()])
 POINT, _START, _END = (
     np.r_[left, layout.MIRROR[left]] for left in np.transpose([(p.point, p.start, p.end) for p in _LEFT])
 )

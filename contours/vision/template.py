@@ -56,3 +56,11 @@ def with_forehead(points: NDArray) -> NDArray:
     domed = points.copy()
     domed[FOREHEAD] = middle + across * (points[left] - middle) + up * FOREHEAD_RISE * (points[top] - middle)
     return domed
+
+
+def looking_ahead(contour: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Centre each iris between its eye's corners: where someone looked is no part of their face."""
+    centred = contour.copy()
+    for iris, eye in ((layout.LEFT_IRIS, layout.LEFT_EYE), (layout.RIGHT_IRIS, layout.RIGHT_EYE)):
+        centred[iris, 0] += contour[eye, 0].mean() - contour[iris, 0].mean()
+    return centred

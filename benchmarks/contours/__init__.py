@@ -1,0 +1,1 @@
+"""How faithful, telling, steady and fast the tracing is."""

@@ -1,0 +1,78 @@
+"""The time for a 12-megapixel JPEG, and the memory for the largest photo allowed."""
+
+import io
+import math
+import multiprocessing
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from mediapipe.python.solutions.face_mesh import FaceMesh
+from PIL import Image, ImageOps
+
+from benchmarks.contours.variants import encoded, in_a_scene
+from contours.vision import trace
+from contours.vision.refusals import MAX_PIXELS
+
+LARGEST: dict[str, Callable[[Image.Image], bytes]] = {
+    "jpeg": encoded,
+    "progressive_jpeg": lambda image: encoded(image, progressive=True, subsampling="4:4:4"),
+    "png": lambda image: encoded(image.convert("RGBA"), "PNG"),
+    "webp": lambda image: encoded(image, "WEBP"),
+    "heic": lambda image: encoded(image, "HEIF", quality=30),
+    "avif": lambda image: encoded(image, "AVIF", quality=50),
+}
+
+
+def speed(portrait: Path, *, repeats: int) -> dict[str, float]:
+    """Against decoding the whole photo and running MediaPipe's own pipeline on it."""
+    mesh = FaceMesh(static_image_mode=True, refine_landmarks=True)
+
+    def baseline(photo: bytes) -> None:
+        mesh.process(np.asarray(Image.open(io.BytesIO(photo)).convert("RGB")))
+
+    image = Image.open(portrait).convert("RGB")
+    selfie = ImageOps.fit(image, (3000, 4000))
+    # A sensor's grain triples the file, and unpacking it is work that no decoder can skip.
+    grain = np.random.default_rng(0).normal(0, 4, (4000, 3000, 1)).astype(np.float32)
+    photos = {
+        "": selfie,
+        "grainy_": Image.fromarray(np.clip(np.asarray(selfie) + grain, 0, 255).astype(np.uint8)),
+        "half_length_": ImageOps.fit(in_a_scene(image, 2), (3000, 4000)),
+    }
+    figures = {}
+    for name, picture in photos.items():
+        photo = encoded(picture, quality=92)
+        times = [[_seconds(run, photo) for run in (baseline, trace)] for _ in range(repeats + 1)]
+        slow, fast = 1000 * np.median(times[1:], axis=0)
+        figures |= {f"{name}baseline_ms": slow, f"{name}trace_ms": fast, f"{name}speedup": slow / fast}
+    return figures
+
+
+def _seconds(run: Callable[[bytes], object], photo: bytes) -> float:
+    start = time.perf_counter()
+    run(photo)
+    return time.perf_counter() - start
+
+
+def memory(portrait: Path, *, quick: bool) -> dict[str, float]:
+    """The peak of a fresh process that has the models loaded, in MB."""
+    side = math.isqrt(MAX_PIXELS)
+    image = Image.new("RGB", (side, side), "slategray")
+    image.paste(ImageOps.fit(Image.open(portrait), (3000, 3000)), (side // 3, side // 4))
+    figures = {}
+    for name in ["jpeg"] if quick else LARGEST:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            photos = portrait.read_bytes(), LARGEST[name](image)
+            figures[f"peak_mb_{name}"] = process.submit(_peak_after, *photos).result()
+    return figures
+
+
+def _peak_after(*photos: bytes) -> int:
+    for photo in photos:
+        trace(photo)
+    # Linux only. `getrusage` would count the parent's peak too.
+    status = Path("/proc/self/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) * 1024 // 10**6
