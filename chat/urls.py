@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from chat import views
+
+urlpatterns = [
+    path("chats/", views.inbox, name="inbox"),
+    path("chats/<uuid:public_id>/", views.chat, name="chat"),
+    path("you/chat/", views.chat_settings, name="chat-settings"),
+]

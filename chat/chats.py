@@ -1,0 +1,108 @@
+"""Fetching chats, and what a member may know of each."""
+
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db.models import Case, Count, Exists, F, OuterRef, QuerySet, Subquery, When
+from django.db.models.functions import Coalesce, Left
+from django.http import Http404
+from django.utils.translation import gettext as _
+
+from chat.models import Message, Seat
+from matching.matches import match_for, matches_for
+from matching.models.matches import Match, Side
+from members.models import Member
+
+PREVIEW = 120
+
+
+class Ended(ValidationError):
+    def __init__(self) -> None:
+        super().__init__(_("This chat has ended."), code="ended")
+
+
+def chat_for(viewer: Member, public_id: UUID) -> Side:
+    """The viewer's side of a match that had two yeses. It may since have ended."""
+    side = match_for(viewer, public_id)
+    if side.match.mutual_at is None:
+        raise Http404
+    return side
+
+
+def running(sides: QuerySet[Side]) -> QuerySet[Side]:
+    """Those whose `stage` is mutual."""
+    return sides.filter(partner__isnull=False, match__mutual_at__isnull=False, match__ended_at=None)
+
+
+def lock_chat(side: Side) -> None:
+    """Take turns with the partner, and with whatever ends the chat. Refuse if it has ended."""
+    match = Match.objects.select_for_update(no_key=True).get(pk=side.match_id)
+    if not (match.is_chatting and match.first_id and match.second_id):
+        raise Ended
+    side.match = match
+
+
+def _newest(field: Any) -> Subquery:
+    return Subquery(
+        Message.objects.filter(match=OuterRef("match")).order_by("-number").values_list(field)[:1]
+    )
+
+
+def unread_count(member: Member) -> int:
+    sides = Side.objects.filter(member=member, match__ended_at=None).alias(read=Coalesce("seat__read", 0))
+    return sides.filter(match__messages__sender=F("partner"), match__messages__number__gt=F("read")).count()
+
+
+def inbox_for(member: Member) -> QuerySet[Side]:
+    """Running chats, the latest activity first."""
+    unread = Message.objects.filter(
+        match=OuterRef("match"), sender=OuterRef("partner"), number__gt=Coalesce(OuterRef("seat__read"), 0)
+    )
+    return (
+        running(matches_for(member))
+        .annotate(
+            unread=Coalesce(Subquery(unread.values("match").annotate(count=Count("*")).values("count")), 0),
+            last_text=_newest(Left("text", PREVIEW)),
+            last_sender_id=_newest("sender"),
+            active_at=Coalesce(_newest("sent_at"), "match__mutual_at"),
+        )
+        .order_by("-active_at", "-pk")
+    )
+
+
+class State(NamedTuple):
+    """A running chat as one member may know it."""
+
+    newest: int
+    read: int
+    partner_read: int
+    contact: str | None
+    partner_offered: bool
+    partner_contact: str | None
+
+    @classmethod
+    def from_row(cls, row: tuple[Any, ...]) -> "State":
+        newest, read, partner_read, contact, partner_offered, partner_contact = row
+        return cls(
+            newest or 0, read or 0, partner_read or 0, contact or None, bool(partner_offered), partner_contact
+        )
+
+
+def state_query(side: Side) -> QuerySet[Side, tuple[Any, ...]]:
+    """One row for `State.from_row`, or none once the chat has ended."""
+    theirs = Seat.objects.filter(side__match=side.match_id, side__member=side.partner_id)
+    return running(Side.objects.filter(pk=side.pk)).values_list(
+        _newest("number"),
+        "seat__read",
+        Case(When(member__chat_preference__read_marks=False, then=None), default=theirs.values("read_shown")),
+        "seat__contact",
+        Exists(theirs.filter(contact__gt="")),
+        Case(When(match__swapped_at__isnull=False, then=theirs.values("contact"))),
+    )
+
+
+def state_of(side: Side) -> State:
+    if row := state_query(side).first():
+        return State.from_row(row)
+    raise Ended

@@ -1,0 +1,124 @@
+"""The two sockets. docs/chat.md describes their frames."""
+
+from typing import Any
+
+from django.db import connection
+from django.db.models import Exists
+from django.http import QueryDict
+
+from chat.chats import Ended, State, chat_for, state_query, unread_count
+from chat.live import announce_typing
+from chat.messages import mark_read, messages_of, send_message
+from chat.models import Message
+from chat.serializers import NewMessageSerializer, ReadSerializer, message_data, validated
+from chat.sockets import MemberSocket, in_thread
+
+BATCH = 200
+
+
+class InboxSocket(MemberSocket):
+    """Says when the list of chats may have changed."""
+
+    unread: int | None = None
+
+    def look(self) -> int:
+        self.check_login()
+        return unread_count(self.member)
+
+    async def catch_up(self, *, nudged: bool = False) -> None:
+        unread = await in_thread(self.look)
+        if nudged or unread != self.unread:
+            self.unread = unread
+            await self.send_json({"type": "inbox", "unread": unread})
+
+    async def chat_changed(self, event: dict[str, Any]) -> None:
+        await self.catch_up(nudged=True)
+
+    async def chat_typing(self, event: dict[str, Any]) -> None:
+        """Shown only in the chat itself."""
+
+
+class ChatSocket(MemberSocket):
+    """One chat. It sends each message after the client's cursor once, in order, from the database."""
+
+    commands = {"ping", "send", "read", "typing"}
+    state: State | None = None
+
+    def admit(self) -> None:
+        super().admit()
+        self.side = chat_for(self.member, self.scope["url_route"]["kwargs"]["public_id"])
+        self.side.member = self.member
+        self.messages = messages_of(self.side).order_by("number")
+        # This runs for every frame in and out, and costs more to compile than to run.
+        self.access = state_query(self.side).filter(Exists(self.still_admitted())).query.sql_with_params()
+        newest, after = self.check().newest, QueryDict(self.scope["query_string"]).get("after", "")
+        self.cursor = min(newest, int(after[:10])) if after.isdecimal() else newest
+
+    def check(self) -> State:
+        """The chat's state, if the login still holds and the chat still runs."""
+        with connection.cursor() as cursor:
+            cursor.execute(*self.access)
+            if row := cursor.fetchone():
+                return State.from_row(row)
+        self.check_login()
+        raise Ended
+
+    def look(self) -> tuple[State, list[Message]]:
+        state = self.check()
+        if state.newest <= self.cursor:
+            return state, []
+        last = min(state.newest, self.cursor + BATCH)
+        return state, list(self.messages.filter(number__range=(self.cursor + 1, last)))
+
+    async def catch_up(self) -> None:
+        while True:
+            state, messages = await in_thread(self.look)
+            for message in messages:
+                await self.deliver(message)
+            if len(messages) < BATCH:
+                break
+        # A message already says that it is the newest.
+        if self.state is None or state != self.state._replace(newest=state.newest):
+            self.state = state
+            await self.send_json({"type": "state", **state._asdict()})
+
+    async def deliver(self, message: Message) -> None:
+        self.cursor = message.number
+        await self.send_json({"type": "message", **message_data(message, self.member.pk)})
+
+    async def on_send(self, command: dict[str, Any]) -> None:
+        def store() -> Message:
+            self.check()
+            given = validated(NewMessageSerializer, command)
+            return send_message(side=self.side, text=given["text"], client_id=given["id"])
+
+        message = await in_thread(store)
+        if message.number == self.cursor + 1:
+            await self.deliver(message)
+        else:
+            await self.catch_up()
+        await self.send_json({"type": "sent", "id": command["id"], "number": message.number})
+
+    async def on_read(self, command: dict[str, Any]) -> None:
+        def store() -> None:
+            self.check()
+            mark_read(side=self.side, **validated(ReadSerializer, command))
+
+        await in_thread(store)
+
+    async def on_typing(self, command: dict[str, Any]) -> None:
+        def announce() -> None:
+            self.check()
+            announce_typing(side=self.side)
+
+        await in_thread(announce)
+
+    async def chat_changed(self, event: dict[str, Any]) -> None:
+        delivered = event["message"] is not None and event["message"] <= self.cursor
+        if event["match"] == self.side.match_id and not delivered:
+            await self.catch_up()
+
+    async def chat_typing(self, event: dict[str, Any]) -> None:
+        if event["match"] == self.side.match_id:
+            await self.catch_up()
+            await self.send_json({"type": "typing"})

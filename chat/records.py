@@ -1,0 +1,41 @@
+"""What outlasts a chat: evidence for a report, and a member's export."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import Any
+
+from chat.messages import preference_of
+from chat.models import Message, Seat
+from matching.models.matches import Side
+from members.models import Member
+
+
+def transcript(side: Side) -> list[dict[str, Any]]:
+    """The whole conversation, even after it has ended or the partner is erased. Not for members' eyes."""
+    return [
+        {"number": m.number, "mine": m.sender_id == side.member_id, "text": m.text, "sent_at": m.sent_at}
+        for m in Message.objects.filter(match=side.match_id).order_by("number")
+    ]
+
+
+def chat_export(member: Member) -> dict[str, Any]:
+    """What the member wrote. What their partners wrote is the partners'."""
+    chats: dict[str, dict[str, Any]] = defaultdict(lambda: {"messages": [], "read_up_to": 0, "contact": ""})
+    written = Message.objects.filter(sender=member).order_by("match", "number")
+    for message in written.values("match__public_id", "number", "text", "sent_at"):
+        number, text, sent_at = message["number"], message["text"], message["sent_at"]
+        chats[str(message["match__public_id"])]["messages"].append(
+            {"number": number, "text": text, "sent_at": sent_at}
+        )
+    seats = Seat.objects.filter(side__member=member)
+    for match, read, contact in seats.values_list("side__match__public_id", "read", "contact"):
+        chats[str(match)] |= {"read_up_to": read, "contact": contact}
+    return {
+        "read_marks": preference_of(member).read_marks,
+        "chats": [{"match": match, **chat} for match, chat in chats.items()],
+    }
+
+
+def delete_ended_chats(*, before: datetime) -> None:
+    Message.objects.filter(match__ended_at__lt=before).delete()
+    Seat.objects.filter(side__match__ended_at__lt=before).delete()

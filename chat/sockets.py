@@ -1,0 +1,197 @@
+"""What every socket does: admit a member, keep to its limits, and close when the login ends."""
+
+import asyncio
+import json
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from enum import IntEnum
+from typing import Any, ClassVar, TypeVar
+from urllib.parse import urlsplit
+
+from allauth.headless.internal.sessionkit import authenticate_by_x_session_token
+from channels.exceptions import StopConsumer
+from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.core.exceptions import ValidationError
+from django.db import OperationalError, close_old_connections
+from django.db.models import Exists, QuerySet
+from django.db.models.functions import Now
+from django.http import Http404, parse_cookie
+from django.utils.translation import gettext as _
+from redis import RedisError
+from rest_framework import exceptions
+
+from chat import live
+from chat.chats import Ended
+from members.access import hurdle_for
+from members.api.errors import respond_to_error
+from members.limits import TooOften, limit
+from members.models import Member
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+SOCKETS_A_MINUTE = 120
+FRAMES, FRAME_PERIOD = 200, 10
+
+_threads = ThreadPoolExecutor(4, thread_name_prefix="socket")
+
+
+class Close(IntEnum):
+    TRY_LATER = 1013
+    LOGGED_OUT = 4401
+    WRONG_ORIGIN = 4403
+    NOT_FOUND = 4404
+    ENDED = 4410
+    TOO_OFTEN = 4429
+
+
+class Closing(Exception):
+    def __init__(self, code: Close) -> None:
+        self.code = code
+
+
+async def in_thread(work: Callable[[], T]) -> T:
+    """Run database work, and hand the connection back.
+
+    Channels' `database_sync_to_async` queues all sockets behind one thread, and runs in the socket's
+    context, where Django would open a Redis connection for every socket's cache.
+    """
+
+    def run() -> T:
+        try:
+            return work()
+        finally:
+            close_old_connections()
+
+    return await asyncio.get_running_loop().run_in_executor(_threads, run)
+
+
+class MemberSocket(AsyncJsonWebsocketConsumer):
+    """Subclasses say in `catch_up` what is new, and name their commands."""
+
+    commands: ClassVar[set[str]] = {"ping"}
+    member: Member
+    group = ""
+    frames, period = 0, 0.0
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        except (RedisError, OperationalError) as error:
+            logger.warning("A socket is closed until the outage is over: %s", error)
+            await self.close(Close.TRY_LATER)
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        # Channels' own takes a trip to its one database thread before every handler.
+        try:
+            await getattr(self, message["type"].replace(".", "_"))(message)
+        except Closing as closing:
+            await self.finish(closing.code)
+        except Http404:
+            await self.finish(Close.NOT_FOUND)
+        except Ended:
+            await self.finish(Close.ENDED)
+        except TooOften:
+            await self.finish(Close.TOO_OFTEN)
+
+    async def finish(self, code: Close) -> None:
+        await self.close(code)
+        await self.disconnect(code)
+        raise StopConsumer
+
+    async def connect(self) -> None:
+        live.server_loop = asyncio.get_running_loop()
+        await self.accept()  # even to refuse: a browser is not told why a handshake failed
+        await in_thread(self.admit)
+        self.group = live.group_of(self.member.pk)
+        await self.join()
+
+    async def disconnect(self, code: int) -> None:
+        if self.group:
+            await self.channel_layer.group_discard(self.group, self.channel_name)
+
+    def admit(self) -> None:
+        headers = {name.decode(): value.decode("latin-1") for name, value in self.scope["headers"]}
+        self.session_key = headers.get("x-session-token") or _cookie_from_this_site(headers)
+        login = authenticate_by_x_session_token(self.session_key)
+        if not (login and isinstance(login.user, Member)) or hurdle_for(login.user):
+            raise Closing(Close.LOGGED_OUT)
+        self.member = login.user
+        limit(self.member, "socket", times=SOCKETS_A_MINUTE, per=timedelta(minutes=1))
+
+    def still_admitted(self) -> QuerySet[Member]:
+        """The member, for as long as the session, the password and their standing last."""
+        session = Session.objects.filter(pk=self.session_key, expire_date__gt=Now())
+        members = Member.objects.in_good_standing()
+        return members.filter(Exists(session), pk=self.member.pk, password=self.member.password)
+
+    def check_login(self) -> None:
+        if not self.still_admitted().exists():
+            raise Closing(Close.LOGGED_OUT)
+
+    async def join(self) -> None:
+        """Join first and look second, so that nothing falls between the two."""
+        await self.channel_layer.group_add(self.group, self.channel_name)
+        await self.catch_up()
+
+    async def catch_up(self) -> None:
+        raise NotImplementedError
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        self.count_frame()
+        command = _parse(text_data)
+        try:
+            if command.get("type") not in list(self.commands):
+                raise ValidationError(_("Send a JSON object with a known type."), code="invalid")
+            handler: Callable[[dict[str, Any]], Awaitable[None]] = getattr(self, f"on_{command['type']}")
+            await handler(command)
+        except Ended:
+            raise
+        except (ValidationError, exceptions.ValidationError) as error:
+            response = respond_to_error(error, {})
+            assert response
+            refused = command.get("id")
+            await self.send_json(
+                {"type": "refused", "id": refused if isinstance(refused, str) else None, **response.data}
+            )
+
+    def count_frame(self) -> None:
+        period = time.monotonic() // FRAME_PERIOD
+        self.frames, self.period = self.frames + 1 if period == self.period else 1, period
+        if self.frames > FRAMES:
+            raise Closing(Close.TOO_OFTEN)
+
+    async def on_ping(self, command: dict[str, Any]) -> None:
+        """The heartbeat also mends a group that Redis has forgotten, and a nudge that was dropped."""
+        await self.join()
+        await self.send_json({"type": "pong"})
+
+    async def login_changed(self, event: dict[str, Any]) -> None:
+        await in_thread(self.check_login)
+
+    async def login_ended(self, event: dict[str, Any]) -> None:
+        if event["login"] == live.login_mark(self.session_key):
+            raise Closing(Close.LOGGED_OUT)
+
+
+def _cookie_from_this_site(headers: dict[str, str]) -> str:
+    """Any site's script can open a socket with the member's cookie, but none can forge its Origin."""
+    key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME, "")
+    scheme = urlsplit(settings.SITE_URL).scheme
+    if key and headers.get("origin") not in {settings.SITE_URL, f"{scheme}://{headers.get('host')}"}:
+        raise Closing(Close.WRONG_ORIGIN)
+    return key
+
+
+def _parse(text: str | None) -> dict[str, Any]:
+    try:
+        command = json.loads(text or "")
+    except (ValueError, RecursionError):
+        return {}
+    return command if isinstance(command, dict) else {}

@@ -1,0 +1,40 @@
+"""Swapping contact details: neither member sees the other's until both have offered."""
+
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from chat.chats import lock_chat
+from chat.live import announce_change
+from chat.messages import clean_text
+from chat.models import LONGEST_CONTACT, Seat
+from matching.models.matches import Side
+from members.limits import limit
+
+
+def offer_contact(*, side: Side, contact: str) -> None:
+    _set_contact(side, clean_text(contact, longest=LONGEST_CONTACT))
+
+
+def withdraw_contact(*, side: Side) -> None:
+    _set_contact(side, "")
+
+
+@transaction.atomic
+def _set_contact(side: Side, contact: str) -> None:
+    limit(side.member, "contact", times=20, per=timedelta(minutes=1))
+    lock_chat(side)
+    seat, _created = Seat.objects.get_or_create(side=side)
+    if seat.contact == contact:
+        return
+    if side.match.swapped_at:
+        raise ValidationError(_("You’ve already swapped. Send any correction as a message."), code="swapped")
+    seat.contact = contact
+    seat.save(update_fields=["contact"])
+    if Seat.objects.filter(side__match=side.match_id).exclude(contact="").count() == 2:
+        side.match.swapped_at = timezone.now()
+        side.match.save(update_fields=["swapped_at"])
+    announce_change(side=side)

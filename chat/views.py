@@ -1,0 +1,70 @@
+from itertools import accumulate
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from chat.chats import chat_for, inbox_for, state_of
+from chat.messages import messages_of, preference_of, set_read_marks
+from chat.models import LONGEST_CONTACT, LONGEST_MESSAGE, Preference
+from chat.serializers import message_data
+from matching.introductions import introduction_for
+from matching.models.matches import Side
+from members.access import MemberRequest, member_required
+
+# A contour weighs 5 kB and a message up to 48, and a page has 100 kB in all.
+CHATS_A_PAGE = 8
+FIRST_MESSAGES, FIRST_CHARACTERS = 30, 1_500
+
+
+class PreferenceForm(forms.ModelForm[Preference]):
+    class Meta:
+        model = Preference
+        fields = ["read_marks"]
+
+
+@member_required
+def inbox(request: MemberRequest) -> HttpResponse:
+    page = Paginator(inbox_for(request.user), CHATS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "chat/inbox.html", {"page": page})
+
+
+@member_required
+def chat(request: MemberRequest, public_id: UUID) -> HttpResponse:
+    side = chat_for(request.user, public_id)
+    them = introduction_for(side)
+    if them is None:
+        return render(request, "chat/ended.html", {"side": side})
+    state = state_of(side)
+    context = {
+        "side": side,
+        "them": them,
+        "start": {"state": state._asdict(), "messages": _first_messages(side, state.newest)},
+        "longest_message": LONGEST_MESSAGE,
+        "longest_contact": LONGEST_CONTACT,
+    }
+    return render(request, "chat/chat.html", context)
+
+
+def _first_messages(side: Side, up_to: int) -> list[dict[str, Any]]:
+    """The newest few, so that the page opens full. It fetches any more that it has room for."""
+    newest = list(messages_of(side).filter(number__lte=up_to).order_by("-number")[:FIRST_MESSAGES])
+    lengths = accumulate(len(message.text) for message in newest)
+    kept = [message for message, length in zip(newest, lengths, strict=True) if length <= FIRST_CHARACTERS]
+    return [message_data(message, side.member_id) for message in reversed(kept)]
+
+
+@member_required
+def chat_settings(request: MemberRequest) -> HttpResponse:
+    posted = request.POST if request.method == "POST" else None
+    form = PreferenceForm(posted, instance=preference_of(request.user))
+    if form.is_valid():
+        set_read_marks(member=request.user, shown=form.cleaned_data["read_marks"])
+        messages.success(request, _("Saved."))
+        return redirect("you")
+    return render(request, "chat/settings.html", {"form": form})

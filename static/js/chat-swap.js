@@ -1,0 +1,45 @@
+// "Swap contact details": the strip above the thread, and its dialog.
+
+import { api } from "./api.js";
+
+const dialog = document.querySelector("#swap");
+const input = dialog.querySelector("#contact");
+const problem = dialog.querySelector("[role=alert]");
+
+export function showSwap(state) {
+  const stage = state.partner_contact ? "done" : state.contact ? "waiting" : state.partner_offered ? "asked" : "none";
+  for (const part of document.querySelectorAll("[data-swap]")) part.hidden = !part.dataset.swap.includes(stage);
+  for (const part of document.querySelectorAll("[data-contact]")) {
+    const contact = state[part.dataset.contact] ?? "";
+    if (part.textContent !== contact) part.textContent = contact;
+  }
+  if (!dialog.open) input.value = state.contact ?? "";
+}
+
+async function change(method, body) {
+  problem.hidden = true;
+  try {
+    const state = await api(method, dialog.dataset.url, body);
+    if (state.partner_contact) dialog.querySelector("#swap-close").focus();
+    else dialog.close();
+    showSwap(state);
+  } catch (error) {
+    problem.textContent = error.message;
+    problem.hidden = false;
+  }
+}
+
+for (const opener of document.querySelectorAll("[data-opens-swap]")) {
+  opener.addEventListener("click", () => {
+    // Hiding the menu first gives the focus back to its button, to which the dialog will return it.
+    opener.closest("[popover]")?.hidePopover();
+    problem.hidden = true;
+    dialog.showModal();
+  });
+}
+dialog.querySelector("#swap-close").addEventListener("click", () => dialog.close());
+dialog.querySelector("#swap-withdraw").addEventListener("click", () => change("DELETE"));
+dialog.addEventListener("submit", (event) => {
+  event.preventDefault();
+  change("PUT", { contact: input.value });
+});

@@ -1,0 +1,71 @@
+"""Sockets on a Redis of their own, which these tests may stop."""
+
+import time
+
+import pytest
+import redis
+from django.conf import settings
+
+from benchmarks.servers import Redis
+from benchmarks.site import Site
+from chat.sockets import Close
+from tests.chat.sockets import App, make_couple
+from tests.live import database_of, fresh_database
+
+
+@pytest.fixture(scope="module")
+def servers(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("redis")
+    server = Redis(folder)
+    server.start()
+    try:
+        with fresh_database() as database_url:
+            site = Site(
+                folder, database_url=database_url, redis_url=server.url, SECRET_KEY=settings.SECRET_KEY
+            )
+            site.processes = {"web": site.processes["web"]}
+            with site:
+                yield site, server
+    finally:
+        server.stop()
+
+
+@pytest.fixture
+def chat(servers, django_db_blocker):
+    site, server = servers
+    with django_db_blocker.unblock(), database_of(site):
+        wren, rowan, match = make_couple()
+        yield App(site, wren), App(site, rowan), match, server
+
+
+def test_idle_sockets_hold_no_connections_and_outlast_redis_timeouts(chat):
+    wren, rowan, match, server = chat
+    sockets = [rowan.listen(match) for _ in range(30)]  # three times the database pool
+    time.sleep(5.5)  # redis-py gives up on a silent connection after five seconds, unless told not to
+    assert len(redis.Redis.from_url(server.url).client_list()) < 15
+    wren.say(match, "Still there?")
+    assert {socket.next()["text"] for socket in sockets} == {"Still there?"}
+
+
+def test_when_redis_forgets_its_groups_the_heartbeat_catches_up_and_joins_again(chat):
+    wren, rowan, match, server = chat
+    partner = rowan.listen(match)
+    redis.Redis.from_url(server.url).flushall()
+    wren.say(match, "one")
+    assert [frame["text"] for frame in partner.drain()] == ["one"]
+    wren.say(match, "two")
+    assert partner.next()["text"] == "two"
+
+
+def test_while_redis_is_down_sockets_are_told_to_try_later_and_then_miss_nothing(chat):
+    wren, rowan, match, server = chat
+    partner = rowan.listen(match)
+    server.kill()
+    assert partner.close_code() == wren.socket(match).close_code() == Close.TRY_LATER
+    server.start()
+    wren.say(match, "one")
+    partner = rowan.socket(match, after=0)
+    assert partner.until("state")[0]["text"] == "one"
+    wren.say(match, "two")
+    assert partner.next()["text"] == "two"
+    assert "Traceback" not in wren.site.logs()
