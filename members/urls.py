@@ -1,5 +1,9 @@
 from allauth.account.urls import urlpatterns as allauth_pages
-from django.urls import include, path
+from allauth.mfa.base import views as mfa
+from allauth.mfa.recovery_codes import views as recovery
+from allauth.mfa.totp import views as totp
+from allauth.mfa.webauthn import views as passkeys
+from django.urls import include, path, reverse_lazy
 
 from members import views
 
@@ -17,7 +21,21 @@ ACCOUNT_PAGES = {
     "account_password_reset_completed",
 }
 
+remove_passkey = passkeys.RemoveWebAuthnView.as_view(success_url=reverse_lazy("mfa_index"))
+second_factors = [
+    path("login/code/", mfa.authenticate, name="mfa_authenticate"),
+    path("login/passkey/", passkeys.login_webauthn, name="mfa_login_webauthn"),
+    path("security/", mfa.index, name="mfa_index"),
+    path("security/passkeys/add/", passkeys.add_webauthn, name="mfa_add_webauthn"),
+    path("security/passkeys/<int:pk>/remove/", remove_passkey, name="mfa_remove_webauthn"),
+    path("security/app/", totp.activate_totp, name="mfa_activate_totp"),
+    path("security/app/remove/", totp.deactivate_totp, name="mfa_deactivate_totp"),
+    path("security/codes/", recovery.view_recovery_codes, name="mfa_view_recovery_codes"),
+    path("security/codes/new/", recovery.generate_recovery_codes, name="mfa_generate_recovery_codes"),
+]
+
 urlpatterns = [
+    path("accounts/", include(second_factors)),
     path("accounts/", include([page for page in allauth_pages if page.name in ACCOUNT_PAGES])),
     path("you/profile/", views.profile, name="profile"),
     path("you/pause/", views.pause, name="pause"),

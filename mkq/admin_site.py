@@ -3,6 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 
@@ -10,8 +11,16 @@ class AdminSite(admin.AdminSite):
     site_header = site_title = settings.SITE_NAME
     index_title = _("Running the site")
 
+    def has_permission(self, request: HttpRequest) -> bool:
+        from members.factors import is_working_staff
+
+        return is_working_staff(request)
+
     def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         """Staff log in like everybody else, under the same rate limits."""
         from allauth.account.decorators import secure_admin_login
 
+        member: Any = request.user
+        if member.is_staff and not self.has_permission(request):
+            return redirect("mfa_index" if member.in_good_standing else "restricted")
         return secure_admin_login(super().login)(request, extra_context)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.apps import AppConfig
+from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Group, Permission
 
 ROLES = {
@@ -19,7 +21,8 @@ ROLES = {
 }
 
 
-def create_roles(**kwargs: Any) -> None:
+def create_roles(app_config: AppConfig, **kwargs: Any) -> None:
+    create_permissions(app_config, verbosity=0)  # Django's own receiver comes after this one
     for name, codenames in ROLES.items():
         group, _ = Group.objects.get_or_create(name=name)
         group.permissions.add(*Permission.objects.filter(codename__in=codenames))

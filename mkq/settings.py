@@ -70,6 +70,7 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "allauth.headless",
+    "allauth.mfa",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -180,8 +181,9 @@ else:
 
 # Mail. Everything that Django sends lands in the outbox, which delivers through MAIL_TRANSPORT.
 
-_mail = env.email_url_config(env.str("EMAIL_URL", default="") or "consolemail://")
-MAIL_TRANSPORT = _mail.pop("EMAIL_BACKEND")
+EMAIL_URL = env.str("EMAIL_URL", default="")
+_mail = env.email_url_config(EMAIL_URL) if EMAIL_URL else {}
+MAIL_TRANSPORT = _mail.pop("EMAIL_BACKEND", "notifications.printed.PrintedMail")
 vars().update(_mail)
 EMAIL_BACKEND = "notifications.backend.OutboxBackend"
 EMAIL_TIMEOUT = 15
@@ -225,6 +227,16 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password": "100/m/ip,5/h/key",
     "confirm_email": "3/m/key,10/h/key",
 }
+ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
+MFA_SUPPORTED_TYPES = ["webauthn", "totp", "recovery_codes"]
+MFA_PASSKEY_LOGIN_ENABLED = True
+MFA_TOTP_ISSUER = SITE_NAME
+MFA_TOTP_TOLERANCE = 1  # a code still counts for half a minute after the app has moved on
+MFA_FORMS = {
+    "authenticate": "members.factors.AuthenticateForm",
+    "activate_totp": "members.factors.ActivateAppForm",
+}
+MFA_RATE_LIMITS = {"webauthn_login": "600/m/ip"}
 HEADLESS_CLIENTS = ["app"]
 
 # The API

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from allauth.mfa.models import Authenticator
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import QuerySet
@@ -16,6 +17,7 @@ from members import admin as members_admin
 from members.access import MemberRequest
 from members.addresses import hash_address
 from members.admin_base import ReadOnlyAdmin
+from members.factors import remove_second_factors
 from members.models import Ban, Member
 from safety.erasure import erase_for_member
 from safety.forms import AddressDecisionForm, AdminEraseForm, ReportDecisionForm, posted
@@ -137,7 +139,7 @@ class DecisionAdmin(ByAddressAdmin):
         return _page(self, request, "decide", title=_("Decide about an address"), form=form)
 
 
-admin.site.unregister(Member)
+admin.site.unregister([Member, Authenticator])  # allauth's page would show everybody's secrets
 
 
 @admin.register(Member)
@@ -145,13 +147,23 @@ class MemberAdmin(members_admin.MemberAdmin):
     """Adds erasure, which the members app cannot import."""
 
     change_form_template = "safety/admin/member.html"
+    actions = [*members_admin.MemberAdmin.actions, "remove_factors"]
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.erase_view)
         return [path("<path:object_id>/erase/", view, name="members_member_erase"), *super().get_urls()]
 
+    def has_admin_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_superuser
+
+    @admin.action(description=_("Remove lost passkeys and codes"), permissions=["admin"])
+    def remove_factors(self, request: HttpRequest, members: QuerySet[Member]) -> None:
+        for member in members:
+            remove_second_factors(member=member)
+            self.log_change(request, member, str(_("Removed passkeys and codes.")))
+
     def erase_view(self, request: MemberRequest, object_id: str) -> HttpResponse:
-        if not request.user.is_superuser:
+        if not self.has_admin_permission(request):
             raise PermissionDenied
         if not (member := self.get_object(request, object_id)):
             raise Http404

@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+from allauth.mfa.models import Authenticator
 from django.http import JsonResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
@@ -39,6 +40,9 @@ def _data_of(member: Member) -> dict[str, Any]:
         "account": {"id": member.public_id, "community": member.community and member.community.name}
         | _fields(member, *ACCOUNT),
         "profile": _fields(member, *profiles.EDITABLE),
+        "second_factors": list(
+            Authenticator.objects.filter(user=member).values("type", "created_at", "last_used_at")
+        ),
         "consents": list(member.consents.order_by("pk").values("version", "given_at")),
         "contour": contour
         and _drawing(contour) | {"features": dict(zip(NAMES, contour.features, strict=True))},

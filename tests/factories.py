@@ -2,11 +2,13 @@
 
 import io
 import re
+import time
 import uuid
 import zlib
 from datetime import date, timedelta
 
 import numpy as np
+from allauth.mfa.totp.internal.auth import TOTP, format_hotp_value, hotp_value
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.contrib.auth.models import Group
 from django.utils import timezone
@@ -23,6 +25,7 @@ from members.models import Community, Member, Pool
 
 PASSWORD = "ink on warm paper"
 PASSWORD_HASH = PBKDF2PasswordHasher().encode(PASSWORD, "a-salt-that-is-long-enough")
+APP_SECRET = "MKQTESTSMKQTESTSMKQTESTSMKQTESTS"
 
 
 def make_community(name=None, *, domain=None, pool=None, **fields):
@@ -54,12 +57,18 @@ def make_member(community, name="Member", *, gender="woman", seeks=None, contour
 
 
 def make_staff(role=None):
-    """An Operator or a Moderator; with no role, an admin."""
+    """An Operator or a Moderator; with no role, an admin. Their login asks for `app_code()` too."""
     member = Member.objects.create_user(
         f"{uuid.uuid4().hex[:12]}@example.org", is_staff=True, is_superuser=not role
     )
     member.groups.set([Group.objects.get(name=role)] if role else [])
+    TOTP.activate(member, APP_SECRET)
     return with_password(member)
+
+
+def app_code(secret=APP_SECRET):
+    """What an authenticator app shows just now."""
+    return format_hotp_value(hotp_value(secret, int(time.time()) // 30))
 
 
 def with_password(member):

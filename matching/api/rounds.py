@@ -15,6 +15,7 @@ from matching.rounds.running import start_round
 from matching.rounds.schedule import SETTINGS, change_schedule, schedule_new_pools, schedule_of
 from matching.rounds.status import MESSAGES, round_status
 from members.api.base import ApiRequest
+from members.factors import is_working_staff
 from members.models import Pool
 
 LARGEST_ID = 2**63 - 1
@@ -42,7 +43,7 @@ class IsOperator(IsAdminUser):
 
     def has_permission(self, request: Request, view: Any) -> bool:
         needed = view.to_read if request.method in SAFE_METHODS else view.to_write
-        return super().has_permission(request, view) and request.user.has_perm(f"matching.{needed}")
+        return is_working_staff(request) and request.user.has_perm(f"matching.{needed}")
 
 
 class ScheduleSerializer(serializers.ModelSerializer):

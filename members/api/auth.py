@@ -11,6 +11,7 @@ from typing import Any
 from allauth.headless.account import views as allauth
 from allauth.headless.account.inputs import SignupInput
 from allauth.headless.constants import Client
+from allauth.headless.mfa.views import AuthenticateView
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import extend_schema
@@ -52,6 +53,10 @@ class SignupSerializer(LoginSerializer):
 
 class CodeSerializer(serializers.Serializer):
     key = serializers.CharField(help_text="The mailed code.")
+
+
+class SecondFactorSerializer(serializers.Serializer):
+    code = serializers.CharField(help_text="From an authenticator app, or a recovery code.")
 
 
 class ResetSerializer(CodeSerializer):
@@ -115,6 +120,7 @@ urlpatterns = [
     _step("email/verify", allauth.VerifyEmailView, CodeSerializer, "Confirm the address, and log in."),
     _step("email/verify/resend", allauth.ResendEmailVerificationCodeView, None, "Mail a new code."),
     _step("login", allauth.LoginView, LoginSerializer, "Log in."),
+    _step("login/code", AuthenticateView, SecondFactorSerializer, "Finish a login with a second factor."),
     _step("session", allauth.SessionView, None, "Log out.", method="delete"),
     _step("password/request", allauth.RequestPasswordResetView, AddressSerializer, "Mail a reset code."),
     _step("password/reset", allauth.ResetPasswordView, ResetSerializer, "Set a new password with the code."),

@@ -30,7 +30,7 @@ def test_an_admin_adds_staff_who_can_log_in(admin, client):
     admin.post(reverse("admin:members_member_add"), typed)
 
     client.post(reverse("account_login"), {"login": "ops@example.org", "password": PASSWORD})
-    assert client.get(reverse("home"), follow=True).redirect_chain[-1][0] == reverse("admin:index")
+    assert client.get(reverse("home"), follow=True).redirect_chain[-1][0] == reverse("mfa_index")
     assert list(Member.objects.get(email="ops@example.org").groups.all()) == [role]
 
 

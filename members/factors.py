@@ -1,0 +1,53 @@
+"""Second factors: passkeys and authenticator apps. Staff need one, and members may have one."""
+
+from typing import Any
+
+from allauth.mfa.base import forms as base_forms
+from allauth.mfa.models import Authenticator
+from allauth.mfa.totp import forms as totp_forms
+from django import forms
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from members.account_forms import Plain
+from members.models import Member
+
+
+def has_second_factor(member: Member) -> bool:
+    return Authenticator.objects.filter(user=member).exclude(type=Authenticator.Type.RECOVERY_CODES).exists()
+
+
+def remove_second_factors(*, member: Member) -> None:
+    """For somebody who has lost theirs. Their password alone then logs them in."""
+    Authenticator.objects.filter(user=member).delete()
+
+
+def is_working_staff(request: HttpRequest) -> bool:
+    """Whether the admin and the operators' API are open. The admin asks several times a page."""
+    member = request.user
+    if not (isinstance(member, Member) and member.is_staff and member.in_good_standing):
+        return False
+    if not hasattr(request, "has_second_factor"):
+        request.has_second_factor = settings.DEMO or has_second_factor(member)  # type: ignore[attr-defined]
+    return request.has_second_factor  # type: ignore[attr-defined]
+
+
+class CodeField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return "".join(str(super().to_python(value)).split())  # apps show a code as 123 456
+
+
+class CodeForm(Plain):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        typing = forms.TextInput({"autocomplete": "one-time-code", "inputmode": "numeric"})
+        self.fields["code"] = CodeField(label=_("Code"), widget=typing)
+
+
+class AuthenticateForm(CodeForm, base_forms.AuthenticateForm):
+    pass
+
+
+class ActivateAppForm(CodeForm, totp_forms.ActivateTOTPForm):
+    pass
