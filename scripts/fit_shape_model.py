@@ -15,23 +15,27 @@ from contours.geometry import shape_model
 from contours.geometry.shape_model import SHARES, ShapeModel, opening, principal_axes, superimpose
 
 # The set is of one studio, one camera and mostly young adults. Members and their photos vary more.
-SPREAD = 1.1
+SPREAD = 1.07
 
 
 def fit_models(points: NDArray, is_woman: NDArray) -> dict[str, ShapeModel]:
-    """Some fifty people are too few to hide one among, so the genders share one covariance."""
     shapes, reference = superimpose(points)
     woman, man = shapes[is_woman].mean(axis=0), shapes[~is_woman].mean(axis=0)
-    deviations = shapes - np.where(is_woman[:, None, None], woman, man)
-    within = SPREAD * deviations / np.sqrt(len(shapes) - 2)
-    pooled = np.concatenate([within, [(woman - man) / 2]])
+    deviations = SPREAD * (shapes - np.where(is_woman[:, None, None], woman, man))
+    within = deviations / np.sqrt(len(shapes))
+
+    def model(centre: NDArray, group: NDArray, *spreads: NDArray) -> ShapeModel:
+        axes = principal_axes(np.concatenate(spreads))
+        return ShapeModel(reference, centre, axes, np.quantile(opening(shapes[group]), SHARES))
+
+    def gendered(centre: NDArray, group: NDArray) -> ShapeModel:
+        # Some fifty people are too few to hide one among, so half of the covariance is everybody's.
+        return model(centre, group, within / np.sqrt(2), deviations[group] / np.sqrt(2 * group.sum()))
+
     return {
-        gender: ShapeModel(reference, centre, principal_axes(spread), np.quantile(opening(group), SHARES))
-        for gender, centre, spread, group in (
-            ("woman", woman, within, shapes[is_woman]),
-            ("man", man, within, shapes[~is_woman]),
-            ("nonbinary", (woman + man) / 2, pooled, shapes),
-        )
+        "woman": gendered(woman, is_woman),
+        "man": gendered(man, ~is_woman),
+        "nonbinary": model((woman + man) / 2, np.full(len(shapes), True), within, (woman - man)[None] / 2),
     }
 
 
@@ -41,13 +45,15 @@ def main() -> None:
     folder = options.parse_args().folder
     with (folder / "faces.csv").open(newline="") as table:
         genders = {row["face"]: row["gender"] for row in csv.DictReader(table)}
-    traced = [trace_folder(folder / sitting) for sitting in ("photos", "smiling")]
+    neutral, smiling = trace_folder(folder / "photos"), trace_folder(folder / "smiling")
+    # People mostly smile for a dating photo, so that sitting counts twice.
+    traced = [neutral, smiling, smiling]
     is_woman = np.array([genders[name] == "female" for names, _ in traced for name in names])
     models = fit_models(np.concatenate([points for _, points in traced]), is_woman)
     for gender, model in models.items():
         path = Path(shape_model.__file__).parent / "shapes" / f"{gender}.npz"
         path.write_bytes(model.to_bytes())
-        print(f"{path}: {len(is_woman)} contours")
+        print(path)
 
 
 if __name__ == "__main__":

@@ -68,6 +68,8 @@ def framed(points: ArrayLike) -> NDArray:
     face = z[layout.FACE]
     low, high = complex(face.real.min(), face.imag.min()), complex(face.real.max(), face.imag.max())
     size = max((high - low).real / FACE_WIDTH, (high - low).imag / FACE_HEIGHT)
+    if not size:
+        raise ValueError("a contour with no extent cannot be drawn")
     return (z - (low + high) / 2) / size + FACE_CENTRE
 
 
@@ -75,8 +77,8 @@ _FROM_CHIN = abs(np.arange(layout.POINTS)[layout.FACE] - layout.LANDMARKS["chin"
 # With no shading to turn its sides away from the viewer, a face looks wider than it is.
 _SLIMMING = 0.035 + 0.03 * np.exp(-(((_FROM_CHIN - 4) / 5) ** 2))
 _CHIN = 0.04j * np.exp(-((_FROM_CHIN / 3.5) ** 2))
-# A confident line has no ripples: this keeps the outline's first five harmonics or so.
-_SMOOTHING = 1 / (1 + (np.fft.fftfreq(len(_FROM_CHIN), 1 / len(_FROM_CHIN)) / 4.6) ** 6)
+# A confident line has no ripples: this keeps the outline's first five or six harmonics.
+_SMOOTHING = 1 / (1 + (np.fft.fftfreq(len(_FROM_CHIN), 1 / len(_FROM_CHIN)) / 5.8) ** 8)
 _NECK = np.array([0, -0.035 + 0.08j, -0.005 + 0.24j, 0.19 + 0.5j])
 
 
@@ -96,21 +98,27 @@ def _head(z: NDArray) -> Marks:
 
 
 # Where along the brow each tuft starts and ends, and its share of the brow's thickness.
-_TUFTS = ((-0.05, 0.4, 0.13), (0.1, 1, 0.2), (0.35, 1.8, 0.26), (0.8, 2.7, 0.34), (1.4, 4, 0.5))
+_TUFTS = ((-0.05, 0.4, 0.13), (0.1, 1, 0.2), (0.35, 1.8, 0.27), (0.8, 2.7, 0.36), (1.4, 4, 0.56))
+_TUFT_PLACES = np.hstack([along(np.eye(5), 3, start, stop) for start, stop, _ in _TUFTS])
+_TUFT_RISES = _TUFT_PLACES * np.tile([-0.9, 0.1, 0.9], len(_TUFTS))
+_TUFT_WIDTHS = np.array([(0, share, 0) for *_, share in _TUFTS])
 
 
 def _brows(halves: NDArray) -> Marks:
     brow = halves[:, layout.LEFT_BROW]
     top, bottom = along(brow[:, :7], 5, 1.2, 5.6), along(brow[:, [0, 11, 10, 9, 8, 7, 6]], 5, 0.8, 5.6)
     # The outline goes round the last stray hairs; ink out to there would scowl.
-    middle = (top + bottom) / 2 - (0.03j, 0.016j, 0.006j, 0.004j, 0.012j)
+    middle = (top + bottom) / 2 - (0.036j, 0.018j, 0.004j, 0.002j, 0.012j)
     half = (top - bottom) * (0.36, 0.39, 0.38, 0.3, 0)
     top, bottom = middle + half, middle - half
     yield CREASES, figure(top, bottom[:, ::-1], middle[:, :1] + half[:, :1] * (-1, -0.25 - 0.5j, 1))
-    thickness = 1000 * abs(half[:, 1]).sum()
-    for start, stop, share in _TUFTS:
-        tuft = along(middle, 3, start, stop) + along(half, 3, start, stop) * (-0.9, 0.1, 0.9)
-        yield BROWS, stroke(tuft, (0, share * thickness, 0))
+    tufts = (middle.dot(_TUFT_PLACES) + half.dot(_TUFT_RISES)).reshape(2, -1, 3)
+    knots, sides = stroke(tufts, 1000 * abs(half[:, 1]).sum() * _TUFT_WIDTHS)
+    for tuft in knots.swapaxes(0, 1):
+        yield BROWS, Mark(tuft, sides)
+
+
+_FLICK = np.array([0, 0, 0, 0.006, 0.04 - 0.008j])
 
 
 def _eyes(halves: NDArray) -> Marks:
@@ -119,21 +127,23 @@ def _eyes(halves: NDArray) -> Marks:
     # A line of lashes closes an eye up, so it is drawn a little large.
     eye = centre + 1.1 * (eye - centre).real + 1.17j * (eye - centre).imag
     upper, lower = eye[:, :9], eye[:, [0, 15, 14, 13, 12, 11, 10, 9, 8]]
-    lashes = along(upper, 5) + np.array([0, 0, 0, 0.006, 0.04 - 0.008j])
+    lashes = along(upper, 5) + _FLICK
     yield FEATURES, stroke(lashes, (3, 20, 31, 37, 0), lean=0.5)
-    yield CREASES, stroke(along(lower, 5), (7, 5, 8, 15, 16), lean=-1)
+    yield CREASES, stroke(along(lower, 5) + _FLICK / 2, (7, 5, 9, 16, 6), lean=-0.6)
     crease = along(halves[:, layout.LEFT_LID], 4, 0.2, 3.9) - 0.012j
     yield CREASES, stroke(crease, (0, 12, 13, 0))
-    yield SHADE, figure(crease, lashes[:, ::-1])
+    lid = lashes.copy()
+    lid[:, 1:4] = along(crease, 3, 0.55, 2.4)
+    yield SHADE, figure(lid, lashes[:, ::-1])
 
     # Both irises look at the viewer, and catch the light on the same side.
     ends = halves[:, layout.LEFT_IRIS]
-    radius = 0.3 * abs(ends[:, 1] - ends[:, 0]).sum()
+    radius = 0.29 * abs(ends[:, 1] - ends[:, 0]).sum()
     for side, way in enumerate((1, -1)):
         knots = complex(way * (centre[side, 0].real - 0.004), ends[side, 0].imag / 2 + ends[side, 1].imag / 2)
         knots = knots + radius * _EYEBALL
         top, bottom = (np.interp(way * knots.real, lid[side].real, lid[side].imag) for lid in (upper, lower))
-        knots.imag = np.minimum(np.maximum(knots.imag, top), bottom)
+        knots.imag = np.minimum(np.maximum(knots.imag, top - 0.012), bottom + 0.003)
         for layer, mark in _EYEBALL_MARKS:
             yield layer, Mark(knots[: len(mark.knots)], mark.sides)
             knots = knots[len(mark.knots) :]
@@ -141,7 +151,7 @@ def _eyes(halves: NDArray) -> Marks:
 
 def _eyeball() -> Marks:
     """An iris of radius 1. The paper has to show through for the glint, so the marks leave room for it."""
-    rim = np.exp(1j * np.radians(np.linspace(-50, 230, 8)))
+    rim = np.exp(1j * np.radians(np.linspace(-50, 230, 10)))
     pupil = 0.53 * np.exp(1j * np.radians(np.linspace(-114, 200, 7)))
     towards_light = np.exp(1j * np.radians(-137))
     outside, inside = (np.array([pupil[-1], reach * towards_light, pupil[0]]) for reach in (0.72, 0.26))
@@ -209,8 +219,10 @@ def _mouth(z: NDArray) -> Marks:
 
 def _dimples(z: NDArray, halves: NDArray) -> Marks:
     depth = _ramp(float(measures.smile(z.view(float).reshape(-1, 2))), 0.4, 0.7)
-    reach = along(halves[:, layout.LEFT_FOLD], 3, 1.8, 3.8)
-    yield TINT, stroke(reach[:, 1:2] + depth * (reach - reach[:, 1:2]), (0, 17 * depth, 0))
+    fold = along(halves[:, layout.LEFT_FOLD], 3, 1.8, 3.8)
+    # Without a smile it shrinks to a point, since even a stroke of no width leaves a trace.
+    fold = fold if depth else fold[:, [1, 1, 1]]
+    yield TINT, stroke(fold, (0, 17 * depth, 0))
 
 
 def _ramp(value: float, start: float, full: float) -> float:

@@ -26,13 +26,30 @@ LIMIT = 3.0  # standard deviations: no face counts, or is drawn, further out alo
 # a minimum or a maximum is one person's.
 SHARES = np.linspace(0.05, 0.95, 10)
 
-_RING = np.arange(layout.POINTS)[layout.FACE]
-# The outline of the face has no landmarks but the two on the midline.
+_INDEX = np.arange(layout.POINTS)
+_RING = _INDEX[layout.FACE]
+# The points of the face's outline that lie between its landmarks, each with its two neighbours.
 _SEMILANDMARKS = np.column_stack([np.roll(_RING, 1), _RING, np.roll(_RING, -1)])[
-    layout.MIRROR[_RING] != _RING
+    ~np.isin(_RING, list(layout.LANDMARKS.values()))
 ]
-_LIPS = np.arange(layout.POINTS)[layout.INNER_LIPS]
-_UPPER_LIP, _LOWER_LIP = np.r_[_LIPS[16:], _LIPS[:5]], _LIPS[14:5:-1]
+
+
+def _edges(ring: slice, start: int = 0) -> tuple[NDArray, NDArray]:
+    """An outline's upper and lower edges, point over point, between its corner at `start` and the other."""
+    points = np.roll(_INDEX[ring], -start)
+    return points[1 : len(points) // 2], points[: len(points) // 2 : -1]
+
+
+_OUTER_LIPS, _INNER_LIPS = _edges(layout.MOUTH, 15), _edges(layout.INNER_LIPS, 15)
+# Far out in a normal distribution, thin parts turn inside out. Each row is an upper edge, a lower one,
+# the least gap between them, and the share of any shortfall that the upper one makes up.
+_KEPT_APART = (
+    (*_INNER_LIPS, 0.0, 0.5),
+    (_OUTER_LIPS[0], _INNER_LIPS[0], 0.015, 1.0),
+    (_INNER_LIPS[1], _OUTER_LIPS[1], 0.015, 0.0),
+    *((*_edges(part), 0.015, 0.5) for part in (layout.LEFT_BROW, layout.RIGHT_BROW)),
+    *((*_edges(part), 0.015, 0.5) for part in (layout.LEFT_EYE, layout.RIGHT_EYE)),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,16 +103,17 @@ class ShapeModel:
         return np.concatenate(scores).reshape(*contours.shape[:-2], len(self.axes))
 
     def contours(self, scores: ArrayLike) -> NDArray[np.float32]:
-        """The inverse of `scores`, except that lips which would cross are shut. Missing scores are 0."""
+        """The inverse of `scores`, except that edges which would cross do not. Missing scores are 0."""
         points = self._shapes(np.asarray(scores, dtype=np.float32))
-        upper, lower = points[..., _UPPER_LIP, :], points[..., _LOWER_LIP, :]
-        overlap = np.maximum(upper[..., 1] - lower[..., 1], 0) / 2
-        points[..., _UPPER_LIP, 1] -= overlap
-        points[..., _LOWER_LIP, 1] += overlap
         # The shape is symmetric and so already level: its left eye gives both the shift and the scale.
         eye = points[..., layout.LEFT_EYE, :].mean(axis=-2, keepdims=True)
         points[..., 1] -= eye[..., 1]
         points /= 2 * eye[..., :1]
+        y = points[..., 1]
+        for upper, lower, gap, share in _KEPT_APART:
+            shortfall = np.maximum(y[..., upper] + gap - y[..., lower], 0)
+            y[..., upper] -= share * shortfall
+            y[..., lower] += (1 - share) * shortfall
         return points
 
     def sample_scores(self, count: int, rng: np.random.Generator) -> NDArray[np.float64]:
