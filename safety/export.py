@@ -13,6 +13,7 @@ from contours.geometry.drawing import standalone_svg
 from contours.geometry.features import NAMES
 from contours.models import Contour, PhotoJob
 from matching.models.matches import Side
+from matching.models.rounds import LeftOut
 from matching.tastes import export_taste
 from members import profiles
 from members.limits import limit
@@ -43,12 +44,14 @@ def _data_of(member: Member) -> dict[str, Any]:
         "second_factors": list(
             Authenticator.objects.filter(user=member).values("type", "created_at", "last_used_at")
         ),
+        "roles": list(member.groups.values_list("name", flat=True)),
         "consents": list(member.consents.order_by("pk").values("version", "given_at")),
         "contour": contour
         and _drawing(contour) | {"features": dict(zip(NAMES, contour.features, strict=True))},
         "contour_not_yet_kept": unkept and _drawing(unkept),
         **export_taste(member),
         "matches": [_match(side) for side in member.sides.select_related("match").order_by("pk")],
+        "rounds_without_a_match": sum(LeftOut.objects.filter(member=member).values_list("rounds", flat=True)),
         **chat_export(member),
         "notifications": export_notifications(member),
         # Without their hashes: setting a block's beside a listed address's would name a match.
