@@ -186,16 +186,21 @@ def measure(contours: NDArray, genders: NDArray, happy: NDArray, viewer_count: i
     return figures | {"microseconds_per_veil": 1e6 * (time.perf_counter() - start) / len(crowd)}
 
 
+def read_faces(folder: Path) -> tuple[NDArray, NDArray, NDArray]:
+    """The contours, their rated genders (0 for a woman, 1 for a man), and how happy each looks."""
+    names, contours = trace_folder(folder / "photos")
+    with (folder / "means.csv").open(encoding="utf-8-sig") as table:
+        rows = {row["face"]: row for row in csv.DictReader(table)}
+    gender, happy = np.array([(rows[name]["gender"], rows[name]["happy"]) for name in names], dtype=float).T
+    return contours, (gender > 50).astype(int), happy
+
+
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("folder", type=Path)
     arguments = options.parse_args()
     # Even a quick run takes every face, because a smaller gallery is an easier one to attack.
-    names, contours = trace_folder(arguments.folder / "photos")
-    with (arguments.folder / "means.csv").open(newline="") as table:
-        rows = {row["face"]: row for row in csv.DictReader(table)}
-    gender, happy = np.array([(rows[name]["gender"], rows[name]["happy"]) for name in names], dtype=float).T
-    figures = measure(contours, (gender >= 50).astype(int), happy, 8 if arguments.quick else 40)
+    figures = measure(*read_faces(arguments.folder), viewer_count=8 if arguments.quick else 40)
     show(figures, as_json=arguments.json)
 
 

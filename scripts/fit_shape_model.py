@@ -15,7 +15,7 @@ from contours.geometry import shape_model
 from contours.geometry.shape_model import SHARES, ShapeModel, opening, principal_axes, superimpose
 
 # The set is of one studio, one camera and mostly young adults. Members and their photos vary more.
-SPREAD = 1.07
+SPREAD = 1.1
 
 
 def fit_models(points: NDArray, is_woman: NDArray) -> dict[str, ShapeModel]:

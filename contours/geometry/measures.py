@@ -48,8 +48,9 @@ class _Face:
         self.points = np.asarray(points)
 
     def y(self, name: str) -> NDArray:
-        sides = [name] if name in layout.LANDMARKS else [f"left_{name}", f"right_{name}"]
-        return self.points[..., [layout.LANDMARKS[side] for side in sides], 1].mean(axis=-1)
+        if name in layout.LANDMARKS:
+            return self.points[..., layout.LANDMARKS[name], 1]
+        return (self.y(f"left_{name}") + self.y(f"right_{name}")) / 2
 
     def height(self, top: str, bottom: str) -> NDArray:
         return self.y(bottom) - self.y(top)

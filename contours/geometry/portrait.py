@@ -75,8 +75,8 @@ def framed(points: ArrayLike) -> NDArray:
 
 _FROM_CHIN = abs(np.arange(layout.POINTS)[layout.FACE] - layout.LANDMARKS["chin"])
 # With no shading to turn its sides away from the viewer, a face looks wider than it is.
-_SLIMMING = 0.035 + 0.03 * np.exp(-(((_FROM_CHIN - 4) / 5) ** 2))
-_CHIN = 0.04j * np.exp(-((_FROM_CHIN / 3.5) ** 2))
+_SLIMMING = 0.035 + 0.02 * np.exp(-(((_FROM_CHIN - 4) / 5) ** 2))
+_CHIN = 0.025j * np.exp(-((_FROM_CHIN / 3.5) ** 2))
 # A confident line has no ripples: this keeps the outline's first five or six harmonics.
 _SMOOTHING = 1 / (1 + (np.fft.fftfreq(len(_FROM_CHIN), 1 / len(_FROM_CHIN)) / 5.8) ** 8)
 _NECK = np.array([0, -0.035 + 0.08j, -0.005 + 0.24j, 0.19 + 0.5j])
@@ -136,12 +136,13 @@ def _eyes(halves: NDArray) -> Marks:
     lid[:, 1:4] = along(crease, 3, 0.55, 2.4)
     yield SHADE, figure(lid, lashes[:, ::-1])
 
-    # Both irises look at the viewer, and catch the light on the same side.
+    # Both irises look at the viewer and catch the light on the same side. White all round one would
+    # stare, so whatever was traced, it is large enough and high enough to meet the upper lid.
     ends = halves[:, layout.LEFT_IRIS]
-    radius = 0.29 * abs(ends[:, 1] - ends[:, 0]).sum()
+    radius = max(0.29 * abs(ends[:, 1] - ends[:, 0]).sum(), 0.11 * abs(upper[:, 8] - upper[:, 0]).sum())
     for side, way in enumerate((1, -1)):
-        knots = complex(way * (centre[side, 0].real - 0.004), ends[side, 0].imag / 2 + ends[side, 1].imag / 2)
-        knots = knots + radius * _EYEBALL
+        level = min((ends[side, 0] + ends[side, 1]).imag / 2, upper[side, 4].imag + 0.8 * radius)
+        knots = complex(way * (centre[side, 0].real - 0.004), level) + radius * _EYEBALL
         top, bottom = (np.interp(way * knots.real, lid[side].real, lid[side].imag) for lid in (upper, lower))
         knots.imag = np.minimum(np.maximum(knots.imag, top - 0.012), bottom + 0.003)
         for layer, mark in _EYEBALL_MARKS:

@@ -45,10 +45,10 @@ _OUTER_LIPS, _INNER_LIPS = _edges(layout.MOUTH, 15), _edges(layout.INNER_LIPS, 1
 # the least gap between them, and the share of any shortfall that the upper one makes up.
 _KEPT_APART = (
     (*_INNER_LIPS, 0.0, 0.5),
-    (_OUTER_LIPS[0], _INNER_LIPS[0], 0.015, 1.0),
-    (_INNER_LIPS[1], _OUTER_LIPS[1], 0.015, 0.0),
-    *((*_edges(part), 0.015, 0.5) for part in (layout.LEFT_BROW, layout.RIGHT_BROW)),
-    *((*_edges(part), 0.015, 0.5) for part in (layout.LEFT_EYE, layout.RIGHT_EYE)),
+    (_OUTER_LIPS[0], _INNER_LIPS[0], 0.005, 1.0),
+    (_INNER_LIPS[1], _OUTER_LIPS[1], 0.005, 0.0),
+    *((*_edges(part), 0.005, 0.5) for part in (layout.LEFT_BROW, layout.RIGHT_BROW)),
+    *((*_edges(part), 0.005, 0.5) for part in (layout.LEFT_EYE, layout.RIGHT_EYE)),
 )
 
 
@@ -79,7 +79,7 @@ class ShapeModel:
         scores = scores.clip(middle - reach, middle + reach)
         share = len(scores) / (len(scores) + PRIOR_FACES)
         covariance = share * np.cov(scores.T) + (1 - share) * np.eye(COMPONENTS)
-        openings = np.quantile(opening(prior._shapes(scores)), SHARES)
+        openings = np.quantile(opening(prior.centre) + scores @ opening(prior.axes), SHARES)
         return cls(
             prior.reference,
             prior._shapes(scores.mean(axis=0)),

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
 
 from contours.geometry import layout, measures
 from contours.geometry.shape_model import COMPONENTS, GENDERS, MIN_FACES, ShapeModel, opening, shipped
-from scripts.fit_shape_model import fit_models
+from scripts.fit_shape_model import SPREAD, fit_models
 
 
 def faces(count, gender="woman", seed=0):
@@ -50,7 +51,7 @@ def test_scores_and_contours_undo_each_other(seed):
     model = shipped("man")
     scores = np.random.default_rng(seed).normal(0, 0.5, COMPONENTS)
     slope = opening(model.axes)
-    scores += slope * (3 / np.linalg.norm(slope) - scores @ slope / (slope @ slope))  # lips well apart
+    scores += slope * (1.5 / np.linalg.norm(slope) - scores @ slope / (slope @ slope))  # lips well apart
     assert np.allclose(model.scores(model.contours(scores)), scores, atol=0.02)
 
 
@@ -105,8 +106,16 @@ def test_the_script_recovers_the_populations_that_it_is_given():
     for gender, model in models.items():
         assert abs(model.mean - shipped(gender).mean).max() < 0.03
         assert np.linalg.norm(model.axes) / np.linalg.norm(shipped(gender).axes) == pytest.approx(
-            1.05, abs=0.1
+            SPREAD, abs=0.1
         )
+
+
+def test_generated_faces_come_no_nearer_to_the_people_fitted_on_than_to_strangers():
+    people = np.concatenate([faces(100), faces(100, "man")])
+    model = fit_models(people[::2], np.arange(100) < 50)["nonbinary"]
+    generated = model.sample(5000, np.random.default_rng(1))
+    nearest = cdist(people.reshape(200, -1), generated.reshape(5000, -1)).min(axis=1)
+    assert np.median(nearest[::2]) > 0.9 * np.median(nearest[1::2])
 
 
 def test_a_stored_model_draws_the_same_faces():
