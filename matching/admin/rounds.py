@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
 from django.utils.dates import WEEKDAYS
 from django.utils.formats import date_format
+from django.utils.timezone import localtime
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -77,12 +78,16 @@ class StartForm(forms.Form):
 
 @admin.register(Round)
 class RoundAdmin(ReadOnlyAdmin):
-    list_display = ["__str__", "pool", "started_at", "state", "eligible", "pairs", "expected"]
-    list_filter = ["pool", "state"]
+    list_display = ["__str__", "pool", "started", "state", "eligible", "pairs", "expected"]
+    list_filter = ["pool"]
     list_select_related = ["pool"]
     change_list_template = "admin/rounds/history.html"
 
-    @admin.display(description=_("expected mutual yeses"))
+    @admin.display(description=_("started"))
+    def started(self, round_: Round) -> str:
+        return date_format(localtime(round_.started_at), "j M Y, H:i")
+
+    @admin.display(description=_("expected mutual"))
     def expected(self, round_: Round) -> str:
         return f"{round_.expected_mutual:,.1f}"
 

@@ -6,14 +6,17 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from matching.calibration import HAS_ENOUGH_RATINGS
+from matching.calibration import ENOUGH_RATINGS
 from matching.models.matches import Match, Side
 from matching.models.rounds import Reason, Round
 from members.models import Block, Gender, Member
 from members.models.member import age_on
+
+COLUMNS = ["confirmed_at", "birth_date", "gender", "banned_at", "suspended_until", "paused"]
+WISHES = ["age_min", "age_max", *(f"seeks_{gender}" for gender in Gender)]
 
 
 def waiting_sides() -> QuerySet[Side]:
@@ -23,19 +26,19 @@ def waiting_sides() -> QuerySet[Side]:
     )
 
 
-def with_obstacles(members: QuerySet[Member], ignoring: Round | None = None) -> QuerySet[Any]:
-    """Gives each member an `obstacle`: the Reason that keeps them out of rounds, or ""."""
-    waiting = waiting_sides().exclude(match__round=ignoring) if ignoring else waiting_sides()
-    obstacles = {
-        Reason.UNCONFIRMED: Q(confirmed_at=None) | Q(birth_date=None) | Q(gender=""),
-        Reason.RESTRICTED: ~Exists(Member.objects.in_good_standing().filter(pk=OuterRef("pk"))),
-        Reason.PAUSED: ~Q(paused=""),
-        Reason.NO_CONTOUR: Q(contour=None),
-        Reason.FEW_RATINGS: ~HAS_ENOUGH_RATINGS,
-        Reason.OPEN_MATCH: Exists(waiting.filter(member=OuterRef("pk"))),
-    }
-    cases = (When(condition, Value(reason.value)) for reason, condition in obstacles.items())
-    return members.annotate(obstacle=Case(*cases, default=Value("")))
+def obstacle_of(member: Any, *, contour: int | None, ratings: int | None, is_waiting: bool) -> str:
+    """The Reason that keeps a member out of rounds, or "". `member` may be a bare row of COLUMNS."""
+    if not (member.confirmed_at and member.birth_date and member.gender):
+        return Reason.UNCONFIRMED.value
+    if member.banned_at or (member.suspended_until and member.suspended_until > timezone.now()):
+        return Reason.RESTRICTED.value
+    if member.paused:
+        return Reason.PAUSED.value
+    if not contour:
+        return Reason.NO_CONTOUR.value
+    if (ratings or 0) < ENOUGH_RATINGS:
+        return Reason.FEW_RATINGS.value
+    return Reason.OPEN_MATCH.value if is_waiting else ""
 
 
 def members_of(pool_id: int) -> QuerySet[Member]:
@@ -86,18 +89,19 @@ class Roll:
 def call_roll(round_: Round) -> Roll:
     """The round's own matches do not count, so that it can check them once they are written."""
     members = members_of(round_.pool_id)
-    rows = with_obstacles(members, ignoring=round_).order_by("pk")
-    wishes = ["age_min", "age_max", *(f"seeks_{gender}" for gender in Gender)]
+    waiting = set(waiting_sides().exclude(match__round=round_).values_list("member", flat=True))
+    rows = members.order_by("pk").values_list(
+        "pk", "contour", "taste__ratings", *COLUMNS, *WISHES, named=True
+    )
     today, codes = timezone.now().date(), {gender: code for code, gender in enumerate(Gender.values)}
     eligible, obstacles = [], Counter[str]()
-    for obstacle, pk, gender, born, *sought in rows.values_list(
-        "obstacle", "pk", "gender", "birth_date", *wishes
-    ):
-        if obstacle:
+    for row in rows:
+        pk, contour, ratings = row[:3]
+        if obstacle := obstacle_of(row, contour=contour, ratings=ratings, is_waiting=pk in waiting):
             obstacles[obstacle] += 1
         else:
-            eligible.append((pk, codes[gender], age_on(today, born), *sought))
-    table = np.array(eligible, np.int64).reshape(-1, 3 + len(wishes))
+            eligible.append((pk, codes[row.gender], age_on(today, row.birth_date), *row[-len(WISHES) :]))
+    table = np.array(eligible, np.int64).reshape(-1, 3 + len(WISHES))
     age, youngest, oldest = table[:, 2:5].T.astype(np.uint8)
     return Roll(
         ids=table[:, 0].copy(),

@@ -22,7 +22,7 @@ from matching.taste import describe
 from matching.tastes import Vectors, load_vectors
 from members.models import Gender, Member, Pool
 from notifications.models import Notice
-from notifications.outbox import notify
+from notifications.outbox import notify, withdraw
 
 BATCH = 5_000
 ON_TIME = timedelta(hours=1)
@@ -93,7 +93,7 @@ def write_matches(round_: Round, offers: Offers) -> np.ndarray:
     for start in range(0, len(fallen), BATCH):
         some = fallen[start : start + BATCH].ravel().tolist()
         round_.matches.filter(first__in=some).delete()
-        Notice.objects.filter(member__in=some, kind=Notice.Kind.MATCH, key=str(round_.pk)).delete()
+        withdraw(member_ids=some, kind=Notice.Kind.MATCH, key=str(round_.pk))
     LeftOut.objects.filter(member__in=sides.values("member")).delete()
     return offers.ids[standing]
 

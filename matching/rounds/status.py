@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import OuterRef, Subquery
 from django.utils.translation import gettext_lazy as _
 
 from matching.models.rounds import Reason
-from matching.rounds.eligibility import waiting_sides, with_obstacles
+from matching.rounds.eligibility import obstacle_of, waiting_sides
 from matching.rounds.schedule import schedule_of
 from members.models import Member
 
@@ -40,18 +39,20 @@ class RoundStatus:
 
 
 def round_status(member: Member) -> RoundStatus:
-    """For a member of a community. One query."""
-    waiting = waiting_sides().filter(member=OuterRef("pk")).order_by("-pk")
-    found = with_obstacles(Member.objects.filter(pk=member.pk)).values_list(
-        "obstacle",
-        Subquery(waiting.values("match__deadline")[:1]),
+    found = Member.objects.filter(pk=member.pk).values_list(
+        "contour",
+        "taste__ratings",
         "left_out__rounds",
         "left_out__narrow_span",
         "community__pool",
         "community__pool__schedule",
         "community__pool__schedule__next_at",
     )
-    obstacle, back_at, left_out, narrow_span, pool_id, schedule_id, next_at = found.get()
+    contour, ratings, left_out, narrow_span, pool_id, schedule_id, next_at = found.get()
+    back_at = max(
+        waiting_sides().filter(member=member.pk).values_list("match__deadline", flat=True), default=None
+    )
+    obstacle = obstacle_of(member, contour=contour, ratings=ratings, is_waiting=bool(back_at))
     if pool_id and not schedule_id:
         next_at = schedule_of(pool_id).next_at
     if obstacle == Reason.OPEN_MATCH and next_at and back_at and back_at <= next_at:

@@ -147,11 +147,11 @@ def test_pages_and_endpoints_take_a_fixed_number_of_queries(
 ):
     schedule_of(answered_round.pool_id)
     for client, url, queries in [
-        (api(member), api_url("next-round"), 4),
-        (api(operator), api_url("rounds", answered_round.pool_id), 7),
-        (api(operator), api_url("round", answered_round.pk), 7),
-        (pages(operator), admin_url("round_changelist"), 9),
-        (pages(operator), admin_url("round_dashboard"), 7),
+        (api(member), api_url("next-round"), 5),
+        (api(operator), api_url("rounds", answered_round.pool_id), 8),
+        (api(operator), api_url("round", answered_round.pk), 8),
+        (pages(operator), admin_url("round_changelist"), 10),
+        (pages(operator), admin_url("round_dashboard"), 8),
     ]:
         with django_assert_num_queries(queries):
             assert client.get(url).status_code == 200

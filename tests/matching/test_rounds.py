@@ -171,7 +171,7 @@ def test_a_member_is_told_the_reasons_that_lie_with_them(community, member, djan
     assert round_status(make_member(community, contour=False)).reason == "no_contour"
     assert round_status(member).reason == "few_ratings"
     make_ready(member)
-    with django_assert_num_queries(1):
+    with django_assert_num_queries(2):
         status = round_status(member)
     assert (status.is_in, status.message) == (True, "")
     assert timedelta() < status.next_at - timezone.now() <= timedelta(days=7)
