@@ -82,10 +82,11 @@ def placed_faces(folder: Path, limit: int | None = None) -> list[PlacedFace]:
     for path in photos_in(folder / "photos", limit):
         try:
             photo = Photo(path.read_bytes())
-            portrait = take_portrait(photo, find_face(photo))
+            portrait = take_portrait(photo, find_face(photo).box)
         except Refused:
             continue
-        faces.append(PlacedFace(path, portrait, np.array(points[path.stem]) @ [1, 1j]))
+        if portrait:
+            faces.append(PlacedFace(path, portrait, np.array(points[path.stem]) @ [1, 1j]))
     return faces
 
 

@@ -42,7 +42,7 @@ def speed(portrait: Path, *, repeats: int) -> dict[str, float]:
         "grainy_": Image.fromarray(np.clip(np.asarray(selfie) + grain, 0, 255).astype(np.uint8)),
         "half_length_": ImageOps.fit(in_a_scene(image, 2), (3000, 4000)),
     }
-    figures = {}
+    figures: dict[str, float] = {}
     for name, picture in photos.items():
         photo = encoded(picture, quality=92)
         times = [[_seconds(run, photo) for run in (baseline, trace)] for _ in range(repeats + 1)]
@@ -62,7 +62,7 @@ def memory(portrait: Path, *, quick: bool) -> dict[str, float]:
     side = math.isqrt(MAX_PIXELS)
     image = Image.new("RGB", (side, side), "slategray")
     image.paste(ImageOps.fit(Image.open(portrait), (3000, 3000)), (side // 3, side // 4))
-    figures = {}
+    figures: dict[str, float] = {}
     for name in ["jpeg"] if quick else LARGEST:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             photos = portrait.read_bytes(), LARGEST[name](image)

@@ -50,12 +50,12 @@ def measure(folder: Path, names: list[str], contours: NDArray, *, quick: bool) -
     shapes = morphometrics.procrustes(contours)[0].reshape(len(names), -1)
     # Eigenfaces take the photos as they are, so they rely on the data set's own alignment.
     paths = {path.stem: path for path in photos_in(folder / "photos")}
-    pixels = np.array([np.ravel(Image.open(paths[name]).convert("L").resize((48, 48))) for name in names])
+    pixels = np.array([Image.open(paths[name]).convert("L").resize((48, 48)) for name in names])
     scores = {
         "contour": r2(shapes, StandardScaler(), ridge),
         "features": r2(features(contours), StandardScaler(), ridge),
         "craniofacial_lasso": r2(measures.measure(contours), StandardScaler(), lasso),
-        "eigenfaces": r2(pixels, PCA(100, random_state=0), StandardScaler(), ridge),
+        "eigenfaces": r2(pixels.reshape(len(names), -1), PCA(100, random_state=0), StandardScaler(), ridge),
     }
     return {
         **{f"r2_{name}": each[of_shape].mean() for name, each in scores.items()},

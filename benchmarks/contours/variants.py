@@ -5,9 +5,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import cv2
 import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, ImageEnhance
+from scipy.spatial import Delaunay
+from scipy.spatial.transform import Rotation
+
+from contours.geometry import layout
+from contours.vision import networks, template
+from contours.vision.photo import Photo
+from contours.vision.pipeline import portrait_in
 
 pillow_heif.register_heif_opener()
 
@@ -23,7 +31,7 @@ _STORED = {
 }
 _OPTIONS: dict[str, dict[str, Any]] = {
     "PNG": {"compress_level": 1},
-    "WEBP": {"method": 0},
+    "WEBP": {"method": 2},
     "AVIF": {"speed": 10},
     "HEIF": {"quality": 60, "enc_params": {"preset": "ultrafast"}},
 }
@@ -59,6 +67,30 @@ def with_another(image: Image.Image, share: float) -> Image.Image:
     pair.paste(image)
     pair.paste(other, (image.width, 0))
     return pair
+
+
+def turned(image: Image.Image, *, aside: float = 0, down: float = 0) -> Image.Image:
+    """A frontal portrait wrapped on its own mesh, and seen after the head turns by so many degrees."""
+    photo = Photo(encoded(image))
+    square = portrait_in(encoded(image)).square
+    pixels = photo.cut(square, 512)
+    mesh = 512 * networks.meshes(pixels)[0].vertices[:468]
+    # A ring further out and back carries the hair and ears along.
+    rim = mesh[template.VERTICES[layout.FACE]]
+    mesh = np.vstack([mesh, rim + 0.25 * (rim - rim.mean(axis=0)) * [1, 1, 0] + [0, 0, 60]])
+    rotation = Rotation.from_euler("yx", [aside, down], degrees=True)
+    moved = rotation.apply(mesh - mesh.mean(axis=0)) + mesh.mean(axis=0)
+    source = np.zeros((512, 512, 2), dtype=np.float32)
+    grid = np.dstack([*np.meshgrid(np.arange(512), np.arange(512)), np.ones((512, 512))])
+    for triangle in sorted(Delaunay(mesh[:, :2]).simplices, key=lambda corners: -moved[corners, 2].mean()):
+        corners = moved[triangle, :2]
+        x, y, width, height = cv2.boundingRect(np.clip(corners, 0, 510).astype(np.float32))
+        mask = np.zeros((height + 1, width + 1), dtype=np.uint8)
+        cv2.fillConvexPoly(mask, (corners - [x, y]).round().astype(np.int32), [1])
+        back = np.linalg.lstsq(np.c_[corners, np.ones(3)], mesh[triangle, :2], rcond=None)[0]
+        box = np.s_[y : y + height + 1, x : x + width + 1]
+        source[box][mask > 0] = grid[box][mask > 0] @ back
+    return Image.fromarray(cv2.remap(pixels, source[..., 0], source[..., 1], cv2.INTER_LINEAR))
 
 
 def _transparent(image: Image.Image) -> bytes:

@@ -23,6 +23,8 @@ Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "BMP")
 # A progressive JPEG has about ten scans, and each costs a pass over the whole image.
 MAX_SCANS = 1000
+# Some rare kinds of file take 16 bytes a pixel to decode, where others take up to 10.
+MAX_DEEP_PIXELS = 64_000_000
 STRIP = 256  # rows converted at a time, so that a large image is never copied whole
 
 # The largest photos take a gigabyte while they are decoded, so threads take turns.
@@ -49,7 +51,7 @@ def decode(photo: bytes, shrink_for: Callable[[tuple[int, int]], int], *, most_p
         raise Refused(Cause.TOO_MANY_BYTES)
     with _failures_as_refusals(photo), Image.open(io.BytesIO(photo), formats=FORMATS) as image:
         width, height = size = image.size
-        if width * height > MAX_PIXELS:
+        if width * height > (MAX_DEEP_PIXELS if _is_deep(image, photo) else MAX_PIXELS):
             raise Refused(Cause.TOO_MANY_PIXELS)
         if image.info.get("progressive") and photo.count(b"\xff\xda") > MAX_SCANS:
             raise Refused(Cause.CUT_OFF)
@@ -57,7 +59,7 @@ def decode(photo: bytes, shrink_for: Callable[[tuple[int, int]], int], *, most_p
         with _decoding:
             if image.format in ("JPEG", "MPO"):
                 pixels, shrink = _jpeg(image, max(least, shrink_for(size)))
-            elif image.format == "WEBP" and least > 1 and not getattr(image, "is_animated", False):
+            elif image.format == "WEBP" and width * height > MAX_DEEP_PIXELS:
                 pixels, shrink = _large_webp(photo, least), least
             else:
                 pixels, shrink = _in_strips(image, least), least
@@ -80,6 +82,16 @@ def _failures_as_refusals(photo: bytes) -> Iterator[None]:
         raise Refused(Cause.CUT_OFF if starts_well else Cause.NOT_AN_IMAGE) from None
     except Exception:  # the decoders raise half a dozen kinds on damaged files
         raise Refused(Cause.CUT_OFF) from None
+
+
+def _is_deep(image: Image.Image, photo: bytes) -> bool:
+    if image.format == "WEBP":
+        return getattr(image, "is_animated", False)
+    if image.format == "HEIF":
+        return image.has_transparency_data or image.info["bit_depth"] > 8
+    if image.format == "AVIF":  # Pillow does not tell its depth; the av1C box's high_bitdepth flag does
+        return image.has_transparency_data or bool(photo[photo.index(b"av1C") + 6] & 0x40)
+    return False
 
 
 def _orientation(image: Image.Image) -> int:

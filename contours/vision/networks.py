@@ -1,4 +1,4 @@
-"""MediaPipe's face detector and face mesh. No other module imports MediaPipe."""
+"""MediaPipe's face detectors and face mesh. No other module imports MediaPipe."""
 
 import threading
 from dataclasses import dataclass
@@ -14,13 +14,15 @@ from mediapipe.python.solutions.face_detection import FaceDetection
 from numpy.typing import NDArray
 
 # MediaPipe's own mesh graph starts with a detector that misses small faces. This one takes our crops,
-# and has two lanes, which run side by side.
-_LANES = 2
+# in two lanes that run side by side. The score is a stream inside FaceLandmarkCpu.
+_LANES = (1, 2)
+_SCORE = "facelandmarkcpu_{}__face_presence_score"
 _MESH_GRAPH = 'input_side_packet: "with_attention"' + "".join(
     f"""
     input_stream: "image_{lane}"
     input_stream: "region_{lane}"
     output_stream: "mesh_{lane}"
+    output_stream: "{_SCORE.format(lane)}"
     node {{
         calculator: "FaceLandmarkCpu"
         input_stream: "IMAGE:image_{lane}"
@@ -28,16 +30,16 @@ _MESH_GRAPH = 'input_side_packet: "with_attention"' + "".join(
         input_side_packet: "WITH_ATTENTION:with_attention"
         output_stream: "LANDMARKS:mesh_{lane}"
     }}"""
-    for lane in range(_LANES)
+    for lane in _LANES
 )
 _WHOLE = NormalizedRect(x_center=0.5, y_center=0.5, width=1, height=1)
 
-# A graph takes one image at a time.
+# A graph serves one caller at a time.
 _detecting, _meshing = threading.Lock(), threading.Lock()
 
 
 class Range(IntEnum):
-    """The two detectors. The near one is faster and surer, but needs a face a fifth as wide as the image."""
+    """The two detectors. The near one is faster and surer, but misses small faces."""
 
     NEAR = 0
     FAR = 1
@@ -49,8 +51,15 @@ class Detection:
 
     centre: tuple[float, float]
     width: float
-    across: complex  # from the person's right eye to their left
+    level: complex  # the direction from the person's right eye to their left
+    sideways: float  # how far the nose is from midway between the ears, as a share of their distance
     score: float
+
+
+@dataclass(frozen=True)
+class Mesh:
+    vertices: NDArray[np.float64]  # (478, 3), in shares of the crop's side
+    score: float  # that the crop holds a face
 
 
 def detect(image: NDArray[np.uint8], reach: Range) -> list[Detection]:
@@ -59,25 +68,33 @@ def detect(image: NDArray[np.uint8], reach: Range) -> list[Detection]:
         found = _detector(reach).process(image).detections or []
     faces = []
     for face in found:
-        box = face.location_data.relative_bounding_box
-        right, left = (complex(point.x, point.y) for point in face.location_data.relative_keypoints[:2])
-        centre = (box.xmin + box.width / 2, box.ymin + box.height / 2)
-        faces.append(Detection(centre, box.width, left - right, face.score[0]))
-    return [face for face in faces if face.width > 0 and face.across]
+        box, keypoints = face.location_data.relative_bounding_box, face.location_data.relative_keypoints
+        right_eye, left_eye, nose, _, right_ear, left_ear = (complex(p.x, p.y) for p in keypoints)
+        if box.width > 0 and left_eye != right_eye and left_ear != right_ear:
+            faces.append(
+                Detection(
+                    centre=(box.xmin + box.width / 2, box.ymin + box.height / 2),
+                    width=box.width,
+                    level=(left_eye - right_eye) / abs(left_eye - right_eye),
+                    sideways=abs(((nose - right_ear) / (left_ear - right_ear)).real - 0.5),
+                    score=face.score[0],
+                )
+            )
+    return faces
 
 
-def meshes(*crops: NDArray) -> list[NDArray[np.float64]]:
-    """The mesh (478, 3) in each of one or two square, upright RGB crops that holds a face.
-
-    Coordinates are in shares of the crop's side.
-    """
+def meshes(*crops: NDArray) -> list[Mesh]:
+    """The mesh in each of one or two square, upright RGB crops, less any that plainly holds no face."""
     inputs: dict[str, object] = {}
-    for lane, crop in enumerate(crops):
+    for lane, crop in zip(_LANES, crops, strict=False):
         inputs |= {f"image_{lane}": crop, f"region_{lane}": _WHOLE}
     with _meshing:
         result = _mesher().process(inputs)
-    found = (getattr(result, f"mesh_{lane}") for lane in range(len(crops)))
-    return [np.array([(p.x, p.y, p.z) for p in mesh.landmark]) for mesh in found if mesh]
+    return [
+        Mesh(np.array([(p.x, p.y, p.z) for p in mesh.landmark]), getattr(result, _SCORE.format(lane)))
+        for lane in _LANES
+        if (mesh := getattr(result, f"mesh_{lane}"))
+    ]
 
 
 @cache
@@ -89,7 +106,5 @@ def _detector(reach: Range) -> FaceDetection:
 def _mesher() -> SolutionBase:
     graph = text_format.Parse(_MESH_GRAPH, CalculatorGraphConfig())
     return SolutionBase(
-        graph_config=graph,
-        side_inputs={"with_attention": True},
-        outputs=[f"mesh_{lane}" for lane in range(_LANES)],
+        graph_config=graph, side_inputs={"with_attention": True}, outputs=list(graph.output_stream)
     )

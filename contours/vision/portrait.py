@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from contours.geometry import layout
 from contours.vision import networks, template
 from contours.vision.photo import Photo, Square, exposed
-from contours.vision.refusals import Cause, Refused
 
 SIZE = 384  # twice the mesh network's input, and about 95 pixels between the eyes
 MARGIN = 1.5  # the network was trained on crops this many times the size of the face
+# The mesh's score is overconfident: a lamp or a playing card can reach 0.9999, and a face rounds to 1.
+LEAST_SCORE = 0.99998
 
 
 @dataclass(frozen=True)
@@ -25,30 +26,29 @@ class Portrait:
         return self.square.place(points / SIZE)
 
 
-def take_portrait(photo: Photo, box: Square) -> Portrait:
-    """Let the mesh frame the face for itself, so that the result does not depend on the detector's box."""
+def take_portrait(photo: Photo, box: Square) -> Portrait | None:
+    """None if the mesh does not fit what is in the box."""
+    # The mesh frames the face for itself, so that the result hardly depends on the detector's box.
     square = Square(box.centre, MARGIN * box.side)
     for _ in range(4):
-        (mesh,) = _meshes(_cut(photo, square, SIZE // 2))
-        before, square = square, _frame(square.place(mesh))
+        rough = networks.meshes(_cut(photo, square, SIZE // 2))
+        if not rough:
+            return None
+        before, square = square, _frame(square.place(rough[0].vertices))
         if abs(square.centre - before.centre) + abs(square.side - before.side) < 0.25 * abs(square.side):
             break
     image = _cut(photo, square, SIZE)
     # The network errs differently on a mirror image, so the mean of the two is steadier than either.
-    plain, mirrored = map(template.from_mesh, _meshes(image, cv2.flip(image, 1)))
+    meshes = [mesh for mesh in networks.meshes(image, cv2.flip(image, 1)) if mesh.score >= LEAST_SCORE]
+    if len(meshes) < 2:
+        return None
+    plain, mirrored = (template.from_mesh(mesh.vertices) for mesh in meshes)
     points = (plain + mirrored[layout.MIRROR] * [-1, 1, 1] + [1, 0, 0]) / 2
     return Portrait(square, np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)), points * SIZE)
 
 
 def _cut(photo: Photo, square: Square, size: int) -> NDArray[np.uint8]:
     return exposed(photo.cut(square, size), margin=0.3)
-
-
-def _meshes(*images: NDArray) -> list[NDArray[np.float64]]:
-    meshes = networks.meshes(*images)
-    if len(meshes) < len(images):
-        raise Refused(Cause.NO_FACE)
-    return meshes
 
 
 def _frame(mesh: NDArray) -> Square:

@@ -66,7 +66,7 @@ _ADVICE = {
     ),
     Cause.TOO_MANY_PIXELS: (
         Reason.TOO_LARGE,
-        gettext_noop("That photo has over 120 megapixels. Choose a smaller copy; a screenshot will do."),
+        gettext_noop("That photo has too many pixels (120 megapixels at most). Choose a smaller copy."),
     ),
     Cause.NO_FACE: (
         Reason.NO_FACE,

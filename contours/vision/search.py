@@ -12,24 +12,26 @@ from contours.vision.photo import Photo, Square, exposed
 from contours.vision.refusals import Cause, Refused
 
 QUARTER_TURNS = (1, 1j, -1j, -1)
-# Scores at a close look. Upright portraits score about 0.94, and none upside down reached 0.9.
-PLAUSIBLE, SURE = 0.62, 0.9
+# Scores at a close look. Upright portraits score about 0.94 and none upside down reached 0.9. Between the
+# first two lie both faces in profile and round things that are no face.
+PLAUSIBLE, CONVINCING, SURE = 0.6, 0.75, 0.9
 RIVAL = 0.7  # a second face at least this share as wide as the first is no bystander
 NEAR_ENOUGH = 0.25  # at this share of the photo, the near detector would see any rival too
 
 
 @dataclass(frozen=True)
 class Face:
-    box: Square
+    box: Square  # from the brows to the chin, turned so that the eyes are level
+    sideways: float  # 0 from the front, about 1 in profile
     score: float
 
 
-def find_face(photo: Photo) -> Square:
-    """The square from the subject's brows to their chin, turned so that the eyes are level."""
+def find_face(photo: Photo) -> Face:
+    """The subject, or failing that the likeliest thing that may be a face."""
+    best: list[Face] = []
+    best_score = 0.0
     # Each zoom halves the smallest face that can be seen. The last is only worth its time upright.
     for zoom, turns in ((1, QUARTER_TURNS), (2, QUARTER_TURNS), (4, QUARTER_TURNS[:1])):
-        best: list[Face] = []
-        best_score = 0.0
         for turn in turns:
             faces = _faces(photo, zoom, turn)
             if not faces:
@@ -40,11 +42,14 @@ def find_face(photo: Photo) -> Square:
                 best, best_score = faces, score
             if score >= SURE:
                 break
-        if len(best) > 1 and abs(best[1].box.side) >= RIVAL * abs(best[0].box.side):
-            raise Refused(Cause.SEVERAL_FACES)
-        if best:
-            return best[0].box
-    raise Refused(Cause.NO_FACE)
+        if best_score >= CONVINCING:
+            break
+    if not best:
+        raise Refused(Cause.NO_FACE)
+    subject, *others = best
+    if any(abs(other.box.side) >= RIVAL * abs(subject.box.side) for other in others):
+        raise Refused(Cause.SEVERAL_FACES)
+    return subject
 
 
 def _faces(photo: Photo, zoom: int, turn: complex) -> list[Face]:
@@ -60,8 +65,9 @@ def _faces(photo: Photo, zoom: int, turn: complex) -> list[Face]:
         return _distinct(seen)
     seen += [face for tile in tiles for face in _detect(photo, tile, Range.FAR)]
     # Only the largest few can be the subject or a rival, however big the crowd.
-    closer = (_close_look(photo, face) for face in _distinct(seen)[:6])
-    return _distinct([face for face in closer if face and face.score >= PLAUSIBLE])
+    closer = [face for first in _distinct(seen)[:6] if (face := _close_look(photo, first))]
+    convincing = _distinct([face for face in closer if face.score >= CONVINCING])
+    return convincing or _distinct([face for face in closer if face.score >= PLAUSIBLE])[:1]
 
 
 def _close_look(photo: Photo, face: Face) -> Face | None:
@@ -72,16 +78,11 @@ def _close_look(photo: Photo, face: Face) -> Face | None:
 
 def _detect(photo: Photo, tile: Square, reach: Range, *, margin: float = 0.0) -> list[Face]:
     image = exposed(photo.cut(tile, 128 if reach is Range.NEAR else 192), margin=margin)
-    return [
-        Face(
-            Square(
-                complex(*tile.place(np.array(found.centre))),
-                tile.side * found.width * found.across / abs(found.across),
-            ),
-            found.score,
-        )
-        for found in networks.detect(image, reach)
-    ]
+    faces = []
+    for found in networks.detect(image, reach):
+        box = Square(complex(*tile.place(np.array(found.centre))), tile.side * found.width * found.level)
+        faces.append(Face(box, found.sideways, found.score))
+    return faces
 
 
 def _distinct(faces: list[Face]) -> list[Face]:
