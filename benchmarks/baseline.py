@@ -17,9 +17,9 @@ def standardise(values: NDArray, like: NDArray) -> NDArray:
     return (values - like.mean(axis=0)) / np.where(spread > 1e-6, spread, np.inf)
 
 
-def fit_lasso(standardised: NDArray, ratings: NDArray) -> LassoCV:
+def fit_lasso(standardised: NDArray, ratings: NDArray, **options: float) -> LassoCV:
     with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-        return LassoCV().fit(standardised, ratings.astype(float))
+        return LassoCV(**options).fit(standardised, ratings.astype(float))
 
 
 def lasso_predictions(

@@ -51,8 +51,10 @@ def why_it_suits(viewer: Member, contour: NDArray, gender: str) -> str:
     calibration = calibration_of(viewer)
     explainer = calibration.site.explainers[gender]
     likings = explainer.likings(calibration.posterior, calibration.cards, calibration.values)
-    if words := in_words(explainer.shown_by(contour, likings))[:2]:
-        return _("You tend to like %(traits)s, as in this contour.") % {
-            "traits": get_text_list(words, _("and"))
-        }
+    merits = explainer.merits(calibration.posterior, contour)
+    if shown := [liking for liking in likings if liking in merits]:
+        words = get_text_list(in_words(shown[:2]), _("and"))
+        return _("You tend to like %(traits)s, as in this contour.") % {"traits": words}
+    if merits:
+        return _("Our best guess is that you’ll like seeing %(trait)s.") % {"trait": _(merits[0].words)}
     return _("No one feature stands out: we went by your ratings as a whole.")

@@ -12,6 +12,7 @@ from contours.geometry.morphometrics import symmetrise
 GENDER_COUNT = 3
 COMPONENTS = 40
 TYPICALITY_COMPONENTS = 16
+POINTS_WEIGHT = 0.5  # of all the points, against all the features
 LIMIT = 4.0  # standard deviations; a face beyond it counts as lying on it
 COLUMNS = 2 + COMPONENTS  # of `Basis.coordinates`: a constant, atypicality, the components
 
@@ -44,6 +45,7 @@ class Basis:
     centres: NDArray  # (genders, described)
     axes: NDArray  # (described, COMPONENTS); the components' variances add up to about 1
     spreads: NDArray  # (COMPONENTS,)
+    of_points: NDArray  # (COMPONENTS, COMPONENTS): the part of the components that lies in the points
     distance: NDArray  # the mean and standard deviation of a face's distance from its centre
 
     @classmethod
@@ -58,14 +60,16 @@ class Basis:
         scale = _scale(centred.var(axis=0))
         scaled = centred / scale
         variances, axes = np.linalg.eigh(scaled.T @ scaled / len(scaled))
-        leading = slice(-1, -COMPONENTS - 1, -1)
-        axes = axes[:, leading] / scale[:, None] / np.sqrt(variances.sum())
+        leading = axes[:, : -COMPONENTS - 1 : -1]
+        points = leading[len(caf.NAMES) :]
+        axes = leading / scale[:, None] / np.sqrt(variances.sum())
         components = centred @ axes
         distances = _distances(components)
         return cls(
             centres,
             axes.astype(np.float32),
             components.std(axis=0),
+            points.T @ points,
             np.array([distances.mean(), distances.std()]),
         )
 
@@ -83,10 +87,10 @@ def _distances(components: NDArray) -> NDArray:
 
 
 def _scale(variances: NDArray) -> NDArray:
-    """Standardise the features, and give the points together the same weight as the features together."""
+    """Standardise the features, and scale the points all alike."""
     features, points = np.split(variances, [len(caf.NAMES)])
     _, kind = np.unique(_KINDS, return_inverse=True)
     # A feature that the deck hardly varies must not be blown up: traced faces do vary it.
     floor = 0.05 * (np.bincount(kind, features) / np.bincount(kind))[kind]
-    weight = (features / (features + floor)).sum()
+    weight = POINTS_WEIGHT * (features / (features + floor)).sum()
     return np.sqrt(np.concatenate([features + floor, np.full(len(points), points.sum() / weight)]))

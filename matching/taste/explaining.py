@@ -10,10 +10,10 @@ from contours.geometry.shape_model import ShapeModel
 from matching.taste.posterior import Posterior
 from matching.taste.prior import Prior
 
-REACH = 2.5  # standard deviations from the mean face to the ideal one
+REACH = 2.0  # standard deviations from the mean face to the ideal one
 SURE = 2.3  # posterior standard deviations by which a liking must differ from none
-OWN_EVIDENCE = 1.3  # the t statistic that the member's own ratings must reach without the crowd
-ALIKE = 0.6  # traits that correlate more than this say the same thing
+OWN_EVIDENCE = 2.5  # the t statistic that the member's own ratings must reach without the crowd
+FEWEST_RATINGS = 10
 MOST_WORDS = 4
 NOTICEABLE = 0.3  # standard deviations by which a face must have a trait
 
@@ -67,30 +67,44 @@ class Explainer:
         return self.model.contours(np.outer([-REACH, REACH], axis / (np.linalg.norm(axis) + 1e-9)))
 
     def likings(self, posterior: Posterior, cards: NDArray, values: NDArray) -> list[Leaning]:
-        """What the member responds to, surest first. The crowd's liking alone is never enough."""
-        if len(values) < 3 or not np.ptp(values):
-            return []
-        slopes = posterior.vector @ self.with_traits
-        personal = self.with_traits[1:]
-        doubts = np.sqrt(posterior.noisiness * (personal * (posterior.covariance @ personal)).sum(axis=0))
-        sureness = abs(slopes) / doubts
-        seen, given = self.card_traits[cards] - self.card_traits[cards].mean(axis=0), values - values.mean()
-        r = np.sign(slopes) * (given @ seen) / (np.linalg.norm(given) * np.linalg.norm(seen, axis=0) + 1e-9)
-        supported = (sureness > SURE) & (r * np.sqrt((len(values) - 2) / (1 - r**2)) > OWN_EVIDENCE)
-        chosen: list[int] = []
-        for trait in np.argsort(-sureness):
-            if supported[trait] and (abs(self.trait_correlations[trait, chosen]) < ALIKE).all():
-                chosen.append(int(trait))
-        return [Leaning(trait, bool(slopes[trait] > 0)) for trait in chosen[:MOST_WORDS]]
+        """What the member responds to, surest first. The crowd's liking alone is never enough.
+
+        Each trait is judged with those before it held fixed: a smile also widens the nose, and liking
+        smiles is not liking wide noses.
+        """
+        found: list[Leaning] = []
+        if len(values) < FEWEST_RATINGS or not np.ptp(values):
+            return found
+        rated = np.column_stack([self.card_traits[cards], values])
+        rated -= rated.mean(axis=0)
+        own, with_traits, deck = rated.T @ rated, self.with_traits, self.trait_correlations
+        while len(found) < MOST_WORDS:
+            slopes, personal = posterior.vector @ with_traits, with_traits[1:]
+            variances = posterior.noisiness * (personal * (posterior.covariance @ personal)).sum(axis=0)
+            sureness = abs(slopes) / np.sqrt(variances + 1e-9)
+            explained = own[-1, :-1] ** 2 / (own.diagonal()[:-1] + 1e-9)
+            strong = explained * (len(values) - len(found) - 2) > OWN_EVIDENCE**2 * (own[-1, -1] - explained)
+            sureness *= strong & (own[-1, :-1] * slopes > 0)
+            trait = int(sureness.argmax())
+            if sureness[trait] < SURE:
+                break
+            found.append(Leaning(trait, bool(slopes[trait] > 0)))
+            overlap = deck[trait] / deck[trait, trait]
+            with_traits = with_traits - np.outer(with_traits[:, trait], overlap)
+            deck = deck - np.outer(deck[:, trait], overlap)
+            own = own - np.outer(own[trait], own[trait] / own[trait, trait])
+        return found
 
     def striking(self, card: int) -> list[Leaning]:
         """What is most unusual about a card."""
         z = self.card_traits[card]
         return [Leaning(trait, z[trait] > 0) for trait in np.argsort(-abs(z))[:MOST_WORDS]]
 
-    def shown_by(self, contour: NDArray, likings: list[Leaning]) -> list[Leaning]:
+    def merits(self, posterior: Posterior, contour: NDArray) -> list[Leaning]:
+        """The traits of a contour that raise the predicted rating, strongest first."""
         z = (traits(contour) - self.trait_means) / self.trait_spreads
-        return [liking for liking in likings if z[liking.trait] * (1 if liking.more else -1) > NOTICEABLE]
+        gains = z * (posterior.vector @ self.with_traits) * (abs(z) > NOTICEABLE)
+        return [Leaning(trait, z[trait] > 0) for trait in np.argsort(-gains) if gains[trait] > 0]
 
     def agreement(self, posterior: Posterior) -> float | None:
         """The expected correlation of the member's liking with the crowd's, once there is a crowd."""

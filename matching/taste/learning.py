@@ -19,25 +19,23 @@ FEWEST_RATERS = 20  # with fewer, the prior would be a few people's tastes under
 FEWEST_OF_A_RATER, MOST_OF_A_RATER = 8, 120  # so that nobody speaks for the crowd
 MOST_RATINGS = 200_000  # more would not change the prior
 RUN = 24  # a member's ratings count in runs of this length, so that the cost is linear in them
-STEPS = 4
+STEPS, FREE_STEPS = 5, 3
 
 # Where a site starts: the mean and noise of the ratings in the field study of Zhou, Lu and Ding.
 MEAN_RATING, NOISE = 3.54, 1.0
-# Typical faces are liked a little more (Langlois and Roggman 1990).
-ATYPICALITY = -0.1
-# The diagonal of each kind of weight: generosity, response to atypicality, response to shape.
-_KINDS = np.minimum(np.arange(COLUMNS), 2) == np.arange(3)[:, None]
-# Each kind has a part that holds for all genders, and a part for each gender alone.
-_PARTS = np.array(
+# The variances of the weights for generosity, atypicality, features and points: see `_parts`.
+_PERSONAL_VARIANCES = np.array([0.5, 0.005, 0.2, 0.5, 0.1, 0.002, 0.07, 0.15])
+# What the crowd might be like: shape matters little or much, and differs between genders little or much.
+_CROWD_VARIANCES = np.array(
     [
-        np.kron(between, np.diag(kind))
-        for between in (np.ones((GENDER_COUNT, GENDER_COUNT)), np.eye(GENDER_COUNT))
-        for kind in _KINDS
+        [1, 0.02, shape - own, shape - own, 0.2, 0.002, own, own]
+        for shape in (0.15, 0.45)
+        for own in (0.03 * shape, 0.4 * shape)
     ]
 )
-_PERSONAL_VARIANCES = np.array([0.5, 0.01, 0.3, 0.1, 0.005, 0.1])
+_QUIRK_VARIANCES = (0.005, 0.03, 0.12, 0.35)
 # How many members' worth of evidence it takes to move the covariance half way from where it stood.
-INERTIA = 50.0
+INERTIA = 100.0
 
 
 def learn_prior(
@@ -57,11 +55,11 @@ def learn_prior(
     ratings = _usable(ratings, genders, rng)
     raters = _raters(ratings, genders)
 
-    start = np.tile(_KINDS.T @ [MEAN_RATING, ATYPICALITY, 0], GENDER_COUNT)
+    parts, start = _parts(basis), np.tile(MEAN_RATING * np.eye(COLUMNS)[0], GENDER_COUNT)
     crowd = _Crowd(start, design @ start, np.zeros((len(start), len(start))), quirk=0.0)
-    covariance, noise = np.tensordot(_PERSONAL_VARIANCES, _PARTS, 1), NOISE
+    covariance, noise = np.tensordot(_PERSONAL_VARIANCES, parts, 1), NOISE
     if len(ratings):
-        crowd, covariance, noise = _fit(design, ratings, start)
+        crowd, covariance, noise = _fit(design, ratings, parts, start)
 
     groups = [
         design[in_use & (genders == gender) if gender in genders else ...] for gender in range(GENDER_COUNT)
@@ -87,6 +85,15 @@ def learn_prior(
     )
 
 
+def _parts(basis: Basis) -> NDArray:
+    """A covariance for each kind of weight: first as it holds for all genders, then for each alone."""
+    kinds = np.zeros((4, COLUMNS, COLUMNS))
+    kinds[0, 0, 0] = kinds[1, 1, 1] = 1
+    kinds[2, 2:, 2:], kinds[3, 2:, 2:] = np.eye(COLUMNS - 2) - basis.of_points, basis.of_points
+    betweens = np.ones((GENDER_COUNT, GENDER_COUNT)), np.eye(GENDER_COUNT)
+    return np.array([np.kron(between, kind) for between in betweens for kind in kinds])
+
+
 def _raters(ratings: Ratings, genders: NDArray) -> NDArray:
     rated = genders[ratings.cards]
     return np.array([len(np.unique(ratings.members[rated == gender])) for gender in range(GENDER_COUNT)])
@@ -110,27 +117,30 @@ class _Crowd:
     quirk: float  # the variance of quirks
 
 
-def _fit(design: NDArray, ratings: Ratings, start: NDArray) -> tuple[_Crowd, NDArray, float]:
+def _fit(design: NDArray, ratings: Ratings, parts: NDArray, start: NDArray) -> tuple[_Crowd, NDArray, float]:
     """Alternate between the crowd and the covariance, with MacKay's (1992) fixed-point updates.
 
-    First only the six variances of `_PARTS` are free. Then the whole covariance is, held to those.
+    First only the variances of the `parts` are free. Then the whole covariance is, held to those.
     """
     places = ratings.places()
     runs = Ratings(ratings.members * (places.max() // RUN + 1) + places // RUN, ratings.cards, ratings.values)
     batches = [(cards, values) for _, cards, values in runs.batches()]
     counts = np.bincount(ratings.cards, minlength=len(design))
 
+    roots = np.linalg.cholesky(np.tensordot(_CROWD_VARIANCES, parts, 1))
     noise, variances = NOISE, _PERSONAL_VARIANCES
-    covariance = plain = np.tensordot(variances, _PARTS, 1)
-    crowd = _fit_crowd(design, counts, np.bincount(ratings.cards, ratings.values, len(design)), 2.0, start)
-    for step in range(2 * STEPS):
+    covariance = plain = np.tensordot(variances, parts, 1)
+    crowd = _fit_crowd(
+        design, counts, np.bincount(ratings.cards, ratings.values, len(design)), 2.0, roots, start
+    )
+    for step in range(STEPS + FREE_STEPS):
         seen = _evidence(design, covariance, noise, crowd.of_cards, batches)
         noise = seen.noise
-        crowd = _fit_crowd(design, counts, seen.card_totals, noise, start)
+        crowd = _fit_crowd(design, counts, seen.card_totals, noise, roots, start)
         if step < STEPS:
-            observed, expected = (variances * np.tensordot(_PARTS, m) for m in (seen.observed, seen.expected))
+            observed, expected = (variances * np.tensordot(parts, m) for m in (seen.observed, seen.expected))
             variances = variances * (observed + 10 * _PERSONAL_VARIANCES / variances) / (expected + 10)
-            covariance = plain = np.tensordot(variances, _PARTS, 1)
+            covariance = plain = np.tensordot(variances, parts, 1)
         else:
             precision = np.linalg.inv(covariance)
             observed = seen.observed + INERTIA * precision @ plain @ precision
@@ -171,17 +181,18 @@ def _evidence(
     return _Evidence(gradient.T @ gradient, expected, totals, (squares + 20 * NOISE) / (freedom + 20))
 
 
-def _fit_crowd(design: NDArray, counts: NDArray, totals: NDArray, noise: float, start: NDArray) -> _Crowd:
+def _fit_crowd(
+    design: NDArray, counts: NDArray, totals: NDArray, noise: float, roots: NDArray, start: NDArray
+) -> _Crowd:
     """Bayesian regression of the cards' mean ratings, averaged over how much of them shape explains."""
     rated = counts > 0
     x, error = design[rated], noise / counts[rated]
     y = totals[rated] / counts[rated] - x @ start
     evidence, fits = [], []
-    for quirk in (0.003, 0.02, 0.1, 0.3, 0.8):
+    for quirk in _QUIRK_VARIANCES:
         weight = 1 / (quirk + error)
         gram, moment = x.T @ (x * weight[:, None]), x.T @ (y * weight)
-        for shape in (0.05, 0.15, 0.5):
-            root = _CROWD_ROOT * np.tile(np.where(_KINDS[2], np.sqrt(shape), 1), GENDER_COUNT)[:, None]
+        for root in roots:
             precision = np.eye(len(root)) + root.T @ gram @ root
             posterior = root @ np.linalg.solve(precision, root.T)
             weights = posterior @ moment
@@ -197,6 +208,3 @@ def _fit_crowd(design: NDArray, counts: NDArray, totals: NDArray, noise: float, 
 def _root(matrix: NDArray, power: float = 0.5) -> NDArray:
     values, vectors = np.linalg.eigh(matrix)
     return vectors * values.clip(1e-12) ** power @ vectors.T
-
-
-_CROWD_ROOT = _root(np.tensordot([1.0, 0.02, 0.7, 0.2, 0.005, 0.3], _PARTS, 1))
