@@ -6,10 +6,13 @@ import numpy as np
 
 from contours.geometry.layout import unpack
 from matching.models.matches import Side
+from matching.your_type import why_it_suits
+from members.models import Member
 
 
 @dataclass(frozen=True)
 class Introduction:
+    viewer: Member
     veil: np.ndarray
     gender: str
     age: int | None
@@ -24,6 +27,11 @@ class Introduction:
     def points(self) -> np.ndarray:
         return self.veil if self.exact is None else self.exact
 
+    @property
+    def why(self) -> str:
+        """From the veil, so that the words give no more of the exact contour away."""
+        return why_it_suits(self.viewer, self.veil, self.gender)
+
 
 def introduction_for(side: Side) -> Introduction | None:
     """Nothing once the match is over."""
@@ -32,6 +40,7 @@ def introduction_for(side: Side) -> Introduction | None:
         return None
     mutual = side.stage == Side.Stage.MUTUAL
     return Introduction(
+        viewer=side.member,
         veil=unpack(side.veil),
         gender=partner.gender,
         age=partner.age,

@@ -17,7 +17,7 @@ from notifications.outbox import notify
 
 
 def matches_for(viewer: Member) -> QuerySet[Side]:
-    sides = Side.objects.filter(member=viewer).order_by("-pk")
+    sides = viewer.sides.order_by("-pk")
     return sides.select_related("match", "partner__community", "partner__contour").defer(
         "partner__contour__features"
     )

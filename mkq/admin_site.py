@@ -16,6 +16,9 @@ class AdminSite(admin.AdminSite):
 
         return is_working_staff(request)
 
+    def password_change(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        return redirect("account_change_password")
+
     def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         """Staff log in like everybody else, under the same rate limits."""
         from allauth.account.decorators import secure_admin_login

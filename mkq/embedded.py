@@ -19,4 +19,4 @@ def start_celery() -> None:
         without_gossip=True,
     )
     threading.Thread(target=worker.start, name="Worker", daemon=True).start()
-    EmbeddedService(app, thread=True).start()
+    EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler).start()

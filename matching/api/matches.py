@@ -20,6 +20,7 @@ class IntroductionSerializer(serializers.Serializer):
     age = serializers.IntegerField()
     height_cm = serializers.IntegerField(allow_null=True)
     community = serializers.CharField()
+    why = serializers.CharField(help_text="Why they suit you.")
     is_demo = serializers.BooleanField()
     svg = serializers.SerializerMethodField(help_text="The veiled contour, or after two yeses the exact one.")
 

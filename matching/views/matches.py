@@ -18,7 +18,8 @@ def match(request: MemberRequest, public_id: UUID) -> HttpResponse:
     side = match_for(request.user, public_id)
     first_look = side.opened_at is None
     mark_opened(side=side)
-    context = {"side": side, "them": introduction_for(side), "first_look": first_look}
+    them = introduction_for(side)
+    context = {"side": side, "them": them, "first_look": first_look}
     return render(request, f"matching/match_{side.stage}.html", context)
 
 

@@ -1,6 +1,6 @@
 from django import template
 from django.templatetags.static import static
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 
 from members.heights import format_height
@@ -19,10 +19,6 @@ def icon(name: str) -> str:
 @register.simple_tag(takes_context=True)
 def tab(context: template.RequestContext, name: str) -> str:
     """A link's attributes. A tab is current on its own page and on those below it."""
-    try:
-        url = reverse(name)
-    except NoReverseMatch:
-        url = "/soon/"
-    path = context.request.path
+    url, path = reverse(name), context.request.path
     current = path == url or (url != "/" and path.startswith(url))
     return format_html('href="{}" aria-current="page"' if current else 'href="{}"', url)
