@@ -6,10 +6,12 @@ import uvicorn
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
 from members.models import Member
+from mkq.demo import seeding
+from mkq.doctor import Verdict, examine_keys
 from mkq.embedded import start_celery
+from mkq.schema import is_behind
 
 LOOPBACK = "127.0.0.1"
 
@@ -55,6 +57,7 @@ class Command(BaseCommand):
             ws_max_size=2**16,
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=5,
+            timeout_worker_healthcheck=60,  # on a busy machine, a process is slow to start
         )
 
     def require_free_port(self, host: str, port: int) -> None:
@@ -64,17 +67,23 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot listen on {host}:{port}: {error}. Try another --port.") from error
 
     def prepare(self) -> None:
-        migrations = MigrationExecutor(connection)
-        if migrations.migration_plan(migrations.loader.graph.leaf_nodes()):
+        if is_behind():
             if not settings.EMBEDDED:
                 raise CommandError("The database is not up to date. Run `mkq migrate` first.")
             call_command("migrate", verbosity=0)
+        if (keys := examine_keys()).verdict != Verdict.OK:
+            self.stderr.write(f"{keys.found} {keys.remedy}")
         call_command("collectstatic", interactive=False, verbosity=0)
+        if settings.DEMO:
+            seeding.seed_demo()
 
     def greeting(self) -> str:
         lines = [f"{settings.SITE_NAME} is at {settings.SITE_URL}"]
         if not settings.DATABASE_URL:
             lines.append(f"Its data is in {settings.DATA_DIR}")
+        if settings.DEMO:
+            lines.append(f"Join with any address, or log in with the password {seeding.PASSWORD} as:")
+            lines.extend(f"  {login.email}" for login in seeding.LOGINS)
         if not Member.objects.filter(is_superuser=True).exists():
             lines.append("The site has no admin yet. Run `mkq setup` in another terminal.")
         return "\n".join(lines)

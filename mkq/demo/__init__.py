@@ -1,0 +1,1 @@
+"""The demo site: generated members with simulated tastes. Installed only under `--demo`."""
