@@ -1,0 +1,50 @@
+from datetime import date
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.site import Site
+from tests.browser.journey import Pointer
+from tests.live import PHONE
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    # The database that it is told of does not exist: the demo must not even look.
+    with Site(tmp_path_factory.mktemp("demo"), database_url="postgres:///real", MKQ_DEMO="1") as running:
+        yield running
+
+
+def arrive(browser, url):
+    page = browser.new_page(viewport=PHONE)
+    page.goto(url)
+    return Pointer(page)
+
+
+def test_a_newcomer_gets_from_sign_up_to_a_chat_without_leaving_the_browser(demo, browser):
+    visitor = arrive(browser, demo.url)
+    visitor.sign_up("visitor@example.com")
+    code = visitor.page.locator("#demo-mail h2")
+    expect(code).to_contain_text("-")
+    visitor.confirm(code.inner_text())
+    visitor.describe("Visitor", date(2000, 2, 29), "Non-binary", "Women")
+    visitor.get_drawn()
+    visitor.rate_ten()
+    visitor.press("Skip the wait")
+    visitor.say_yes()
+    expect(visitor.page.get_by_text("Demo member")).to_be_visible()
+    visitor.press("Open the chat")
+    visitor.say("Hello?")
+    visitor.reads("generated demo member")
+    assert [path.name for path in demo.data_dir.iterdir()] == ["demo"]
+
+
+def test_the_two_ready_logins_can_chat_with_each_other(demo, browser):
+    ash, bay = arrive(browser, f"{demo.url}/demo/"), arrive(browser, f"{demo.url}/demo/")
+    for person, name in [(ash, "Demo Ash"), (bay, "Demo Bay")]:
+        person.page.get_by_role("button", name=name).click()
+        person.press("Lift the veil")
+        person.press("Open the chat")
+    ash.say("Is this thing on?")
+    bay.reads("Is this thing on?")
+    assert "ash@demo.example" in demo.logs()

@@ -1,0 +1,182 @@
+"""Every page that a member can see, in each of its states: accessible, light and self-contained.
+
+With SCREENSHOTS set to a folder, each is also saved there at phone and desktop width, light and dark.
+"""
+
+import os
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.urls import reverse
+from django.utils import timezone
+
+from chat.messages import send_message
+from contours.geometry.layout import pack
+from contours.models import PhotoJob
+from contours.own import give_consent
+from matching.matches import answer_match, leave_match, match_for
+from matching.models.matches import Answer
+from matching.models.rounds import LeftOut
+from notifications.preferences import unsubscribe_url
+from tests.browser.journey import Pointer
+from tests.factories import face, make_community, make_match, make_member
+from tests.live import DESKTOP, PHONE
+from tests.matching.rated import give_ratings
+
+WCAG_22_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+MOST_BYTES = 100_000
+
+
+def anonymous(community):
+    for name in ["home", "privacy", "offline", "account_signup", "account_login", "account_reset_password"]:
+        yield name, None, reverse(name)
+    yield "not-found", None, "/nothing/"
+
+    def wrong_password(page):
+        page.get_by_label("Email").fill(f"nobody-{community.pk}@example.edu")
+        page.get_by_label("Password").fill("wrong")
+        page.keyboard.press("Enter")
+        page.get_by_role("alert").wait_for()
+
+    def ask_for_code(page):
+        page.get_by_label("Email").fill(f"nobody-{community.pk}@example.edu")
+        page.keyboard.press("Enter")
+        Pointer(page).sees("Check your mail")
+
+    yield "login-refused", None, reverse("account_login"), wrong_password
+    yield "code", None, reverse("account_reset_password"), ask_for_code
+
+
+def joining(community):
+    def refused_profile(page):
+        page.evaluate("document.querySelector('main form').submit()")
+        page.get_by_role("alert").wait_for()
+
+    def open_camera(page):
+        Pointer(page).press("Use the camera")
+        page.get_by_role("button", name="Take the photo").wait_for()
+
+    newcomer = make_member(community, "", contour=False, birth_date=None)
+    yield "profile", newcomer, "/"
+    yield "profile-refused", newcomer, "/", refused_profile
+    member = make_member(community, "Wren", contour=False)
+    yield "consent", member, "/"
+    give_consent(member=member)
+    yield "photo", member, "/"
+    yield "camera", member, "/", open_camera
+    job = PhotoJob.objects.create(
+        member=member, state="tracing", deadline=timezone.now() + timedelta(hours=1)
+    )
+    for state, cause in [("tracing", ""), ("refused", "no_face"), ("failed", ""), ("traced", "")]:
+        PhotoJob.objects.filter(pk=job.pk).update(state=state, cause=cause, packed=pack(face()))
+        yield f"photo-{state}", member, reverse("photo-job", args=[job.public_id])
+    member = make_member(community, "Wren")
+    for name in ["home", "rate", "your-type", "inbox"]:
+        yield name, member, reverse(name)
+
+
+def settled(community):
+    member = make_member(community, "Wren", height_cm=168)
+    give_ratings([member], 30)
+    for name in [
+        "home",
+        "rate",
+        "your-type",
+        "you",
+        "profile",
+        "contour",
+        "notification-settings",
+        "chat-settings",
+    ]:
+        yield name, member, reverse(name)
+    LeftOut.objects.create(member=member)
+    yield "left-out", member, "/"
+    member.paused = "silent"
+    member.save()
+    yield "paused", member, "/"
+
+
+def account(community):
+    member = make_member(community, "Wren")
+    for name in ["never-match", "past-matches", "decisions", "export", "erase", "account_change_password"]:
+        yield name, member, reverse(name)
+    yield "logout", member, reverse("account_logout")
+    yield "unsubscribe", None, unsubscribe_url(member, "match")
+    member.suspended_until = timezone.now() + timedelta(days=7)
+    member.save()
+    yield "suspended", member, "/"
+
+
+def matched(community):
+    member = make_member(community, "Wren")
+    partner = make_member(community, "Rowan", gender="man", height_cm=180)
+    give_ratings([member], 30)
+    match = make_match(member, partner)
+    mine, theirs = (match_for(who, match.public_id) for who in (member, partner))
+
+    def home_and(stage, *names):
+        yield f"{stage}-home", member, "/"
+        for name in names:
+            yield f"{stage}-{name}", member, reverse(name, args=[match.public_id])
+
+    yield from home_and("new", "match", "report", "block")
+    for answer in (Answer.NO, Answer.YES):
+        answer_match(side=mine, answer=answer)
+        yield from home_and(answer, "match")
+    answer_match(side=theirs, answer=Answer.YES)
+    yield from home_and("mutual", "match", "chat", "unmatch")
+
+
+def chatting(community):
+    member, partner = make_member(community, "Wren"), make_member(community, "Rowan", gender="man")
+    match = make_match(member, partner, mutual=True)
+    mine, theirs = (match_for(who, match.public_id) for who in (member, partner))
+    for side, text in [(mine, "Hello!"), (theirs, "Hi 👋\nNice eyebrows."), (theirs, "مرحبا بك")]:
+        send_message(side=side, text=text)
+    yield "home", member, "/"
+    yield "inbox", member, reverse("inbox")
+    yield "chat", member, reverse("chat", args=[match.public_id])
+    leave_match(side=theirs)
+    for name in ["chat", "match"]:
+        yield f"ended-{name}", member, reverse(name, args=[match.public_id])
+
+
+@pytest.mark.parametrize("tour", [anonymous, joining, settled, account, matched, chatting])
+def test_every_page_is_accessible_light_and_self_contained(site, visit, tour):
+    faults = []
+    for name, member, path, *steps in tour(make_community()):
+        page = visit(member, "about:blank", reduced_motion="reduce")
+        requests = []
+        page.context.on("requestfinished", requests.append)
+        assert page.goto(path).status == (404 if name == "not-found" else 200)
+        faults += [f"{name}: {fault}" for fault in weigh(page, requests, site.url)]
+        for step in steps:
+            step(page)
+        faults += [f"{name}: {fault}" for fault in inspect(page, f"{tour.__name__}-{name}")]
+        page.context.close()
+    assert faults == []
+
+
+def weigh(page, requests, origin):
+    page.wait_for_timeout(200)  # for the service worker and what it fetches
+    yield from (f"loads {request.url}" for request in requests if not request.url.startswith(origin))
+    sizes = [request.sizes() for request in list(requests)]
+    total = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
+    if not 0 < total <= MOST_BYTES:
+        yield f"transfers {total} bytes"
+
+
+def inspect(page, name):
+    folder = os.environ.get("SCREENSHOTS")
+    views = [(PHONE, "light"), (DESKTOP, "dark"), *([(PHONE, "dark"), (DESKTOP, "light")] if folder else [])]
+    for size, scheme in views:
+        page.set_viewport_size(size)
+        page.emulate_media(color_scheme=scheme)
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            yield f"is wider than {size['width']} px"
+        for violation in Axe().run(page, options=WCAG_22_AA).response["violations"]:
+            yield f"{violation['id']} ({scheme}) at {[node['target'] for node in violation['nodes']]}"
+        if folder:
+            page.screenshot(path=Path(folder) / f"{name}-{size['width']}-{scheme}.png", full_page=True)
