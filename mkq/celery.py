@@ -4,18 +4,24 @@ import os
 from datetime import timedelta
 from typing import Any
 
-from celery import Celery
+from celery import Celery, signals
 from celery.contrib.django.task import DjangoTask
 from celery.schedules import crontab
+from django.conf import settings
 from django.db import transaction
 from kombu import Queue
 
+from mkq.postgres import stop_pooling
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mkq.settings")
 
+PULSE = timedelta(seconds=5)
 SOON = timedelta(seconds=15)
 
 # Beat counts intervals from its own start, so anything rarer than a minute goes by the clock.
 PERIODIC: dict[str, timedelta | crontab] = {
+    "mkq.tasks.pulse_worker": PULSE,
+    "mkq.tasks.pulse_photo_worker": PULSE,
     "members.tasks.clear_stale_accounts": crontab(minute="5"),
     "notifications.tasks.deliver_notices": SOON,
     "notifications.tasks.clear_old_notices": crontab(minute="10"),
@@ -40,12 +46,26 @@ app.conf.update(
     task_ignore_result=True,
     task_default_queue="general",
     task_queues=[Queue("general"), Queue("photos", routing_key="photos")],
-    task_routes={"contours.tasks.trace_photo": {"queue": "photos"}},
+    task_routes={
+        name: {"queue": "photos"} for name in ["contours.tasks.trace_photo", "mkq.tasks.pulse_photo_worker"]
+    },
     worker_prefetch_multiplier=1,
-    worker_hijack_root_logger=False,
     broker_connection_max_retries=None,
-    beat_scheduler="celery.beat.Scheduler",
+    beat_scheduler="mkq.tasks.Scheduler",
     beat_schedule={name: {"task": name, "schedule": when} for name, when in PERIODIC.items()},
 )
 app.set_default()
 app.autodiscover_tasks()
+
+
+@signals.setup_logging.connect
+def keep_djangos_logging(**kwargs: Any) -> None:
+    """Celery sets up its own logging, which would quote errors in full, unless this signal has a receiver."""
+
+
+@signals.celeryd_init.connect
+@signals.beat_init.connect
+def connect_directly(**kwargs: Any) -> None:
+    # A forked worker closes its pool after every task, so it would build one for each.
+    if not settings.EMBEDDED:
+        stop_pooling()

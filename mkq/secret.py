@@ -16,3 +16,7 @@ def stored_key(folder: Path) -> str:
             draft.flush()
             path.hardlink_to(draft.name)
     return path.read_text().strip()
+
+
+def replace_stored_key(folder: Path, key: str) -> None:
+    (folder / "secret-key").write_text(key)

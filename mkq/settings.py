@@ -1,5 +1,6 @@
 """Settings, all read from the environment. docs/configuration.md lists the variables."""
 
+from email.utils import formataddr, parseaddr
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -29,14 +30,24 @@ REDIS_URL = env.str("REDIS_URL", default="")
 EMBEDDED = not REDIS_URL
 DEBUG = env.bool("MKQ_DEBUG", default=False)
 
-if DATABASE_URL and not env.str("SECRET_KEY", default=""):
+for _name, _url, _schemes in [
+    ("DATABASE_URL", DATABASE_URL, ("postgres://", "postgresql://")),
+    ("REDIS_URL", REDIS_URL, ("redis://", "rediss://")),
+]:
+    if _url and not _url.startswith(_schemes):
+        raise ImproperlyConfigured(f"{_name} should begin with {_schemes[0]}, or be left unset.")
+
+GIVEN_SECRET_KEY = env.str("SECRET_KEY", default="")
+GIVEN_ADDRESS_KEY = env.str("MKQ_ADDRESS_KEY", default="")
+if DATABASE_URL and not GIVEN_SECRET_KEY:
     raise ImproperlyConfigured(
         "DATABASE_URL is set, so set SECRET_KEY too, the same for every process. "
         "`openssl rand -hex 32` makes one; a site that ran on SQLite has one in its data folder."
     )
-SECRET_KEY = env.str("SECRET_KEY", default="") or stored_key(DATA_DIR)
+SECRET_KEY = GIVEN_SECRET_KEY or stored_key(DATA_DIR)
 # Bans, blocks and never-match lists are hashed with this key, and are void if it changes.
-ADDRESS_KEY = env.str("MKQ_ADDRESS_KEY", default="") or SECRET_KEY
+ADDRESS_KEY = GIVEN_ADDRESS_KEY or SECRET_KEY
+METRICS_TOKEN = env.str("MKQ_METRICS_TOKEN", default="")
 
 # The site
 
@@ -136,11 +147,15 @@ FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler
 
 DATABASES: dict[str, Any]
 if DATABASE_URL:
-    DATABASES = {"default": env.db_url_config(DATABASE_URL) | {"CONN_HEALTH_CHECKS": True}}
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+    _postgres = env.db_url_config(DATABASE_URL, engine="mkq.postgres")
+    _pool = {
         "min_size": 1,
         "max_size": env.int("MKQ_DATABASE_CONNECTIONS", default=10),
+        # By default its retries back off for minutes, and outlast the outage. A request starts anew.
+        "reconnect_timeout": 3,
     }
+    _options = {"connect_timeout": 10, "pool": _pool} | _postgres.get("OPTIONS", {})
+    DATABASES = {"default": _postgres | {"OPTIONS": _options}}
 else:
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
     DATABASES = {
@@ -182,12 +197,20 @@ else:
 # Mail. Everything that Django sends lands in the outbox, which delivers through MAIL_TRANSPORT.
 
 EMAIL_URL = env.str("EMAIL_URL", default="")
-_mail = env.email_url_config(EMAIL_URL) if EMAIL_URL else {}
+try:
+    _mail = env.email_url_config(EMAIL_URL) if EMAIL_URL else {}
+except (ImproperlyConfigured, ValueError):  # whose text may quote the password
+    raise ImproperlyConfigured(
+        "EMAIL_URL should look like smtp+tls://user:password@mail.example.edu:587, "
+        "with any / # ? or @ in the user and password percent-encoded."
+    ) from None
 MAIL_TRANSPORT = _mail.pop("EMAIL_BACKEND", "notifications.printed.PrintedMail")
 vars().update(_mail)
 EMAIL_BACKEND = "notifications.backend.OutboxBackend"
 EMAIL_TIMEOUT = 15
-DEFAULT_FROM_EMAIL = env.str("MKQ_FROM_EMAIL", default="") or f"no-reply@{_site.hostname}"
+_sender = env.str("MKQ_FROM_EMAIL", default="") or f"no-reply@{_site.hostname}"
+_sender_name, _sender_address = parseaddr(_sender)
+DEFAULT_FROM_EMAIL = formataddr((_sender_name or SITE_NAME, _sender_address))
 
 # Accounts
 
@@ -269,8 +292,18 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name} {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": env.str("MKQ_LOG_LEVEL", default="") or "WARNING"},
-    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
+    "formatters": {
+        "discreet": {
+            "class": "mkq.logs.DiscreetFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s %(message)s",
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {"handlers": ["stderr"], "level": env.str("MKQ_LOG_LEVEL", default="").upper() or "WARNING"},
+    "loggers": {
+        "django": {"handlers": []},
+        "django.request": {"level": "ERROR"},
+        # Below this level, these name each socket's IP address, push endpoint and pooled connection.
+        **{name: {"level": "WARNING"} for name in ["uvicorn.error", "urllib3", "psycopg"]},
+    },
 }

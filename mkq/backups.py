@@ -1,0 +1,136 @@
+"""A backup is one SQLite file with the site's tables and keys, whichever database the site runs on."""
+
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from django.apps import apps
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.core.management.color import no_style
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+
+from members.models import Member
+from mkq.schema import is_ahead, is_behind
+from mkq.secret import replace_stored_key
+
+BACKUP = "backup"
+BATCH = 1_000
+
+
+class Keys(NamedTuple):
+    secret: str
+    address: str
+
+
+def back_up(*, file: Path) -> None:
+    """A consistent snapshot, taken while the site runs. The file appears only once it is whole."""
+    if file.exists():
+        raise CommandError(f"{file} exists already. Choose another name.")
+    if Member._meta.db_table not in connection.introspection.table_names():
+        raise CommandError("There is no site here to back up. Check MKQ_DATA_DIR or DATABASE_URL.")
+    with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+        draft = Path(folder) / "draft"
+        draft.touch(mode=0o600)
+        if connection.vendor == "sqlite":
+            connection.cursor().execute("VACUUM INTO %s", [str(draft)])
+        else:
+            _export_postgres(draft)
+        with closing(sqlite3.connect(draft)) as backup, backup:
+            backup.execute("CREATE TABLE backup_keys (secret, address)")
+            backup.execute(
+                "INSERT INTO backup_keys VALUES (?, ?)", [settings.SECRET_KEY, settings.ADDRESS_KEY]
+            )
+        draft.rename(file)
+
+
+def keys_in(file: Path) -> Keys:
+    try:
+        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as backup:
+            return Keys(*backup.execute("SELECT secret, address FROM backup_keys").fetchone())
+    except sqlite3.Error as error:
+        raise CommandError(f"{file} is not a readable file from `mkq backup`: {error}.") from None
+
+
+def restore(*, file: Path) -> None:
+    """Fill a site that has no accounts yet: with all of the backup, or on any failure with none."""
+    keys = keys_in(file)
+    takes_key = not settings.GIVEN_SECRET_KEY
+    address_key = settings.GIVEN_ADDRESS_KEY or (keys.secret if takes_key else settings.SECRET_KEY)
+    if address_key != keys.address:
+        raise CommandError(
+            "The backup's bans, blocks and never-match lists need the address key that made them. "
+            f"Set the variables that `mkq restore --show-keys {file}` prints, then restore again."
+        )
+    call_command("migrate", verbosity=0)
+    if Member.objects.exists():
+        raise CommandError("This site has accounts already. Restore into a new data folder or database.")
+    with tempfile.TemporaryDirectory() as folder, _opened(Path(shutil.copyfile(file, Path(folder) / "copy"))):
+        if is_ahead(BACKUP):
+            raise CommandError("The backup comes from a later release. Upgrade MKQ first.")
+        if is_behind(BACKUP):
+            call_command("migrate", database=BACKUP, verbosity=0)
+        with transaction.atomic():
+            _copy(source=BACKUP, target=DEFAULT_DB_ALIAS)
+            if takes_key:
+                replace_stored_key(settings.DATA_DIR, keys.secret)
+
+
+def _export_postgres(file: Path) -> None:
+    if is_behind() or is_ahead():
+        raise CommandError(
+            "The database belongs to another release. Back it up with that one, or with pg_dump."
+        )
+    with _opened(file):
+        call_command("migrate", database=BACKUP, verbosity=0)
+        with transaction.atomic(), transaction.atomic(BACKUP):
+            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            _copy(source=DEFAULT_DB_ALIAS, target=BACKUP)
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[None]:
+    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": file}
+    connections.settings[BACKUP] = connections.configure_settings({DEFAULT_DB_ALIAS: database})[
+        DEFAULT_DB_ALIAS
+    ]
+    try:
+        yield
+    finally:
+        connections[BACKUP].close()
+        del connections[BACKUP], connections.settings[BACKUP]
+
+
+def _copy(*, source: str, target: str) -> None:
+    """Row for row. Django's fixtures would round times to the millisecond, and save one row at a time."""
+    models = [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
+    database = connections[target]
+    quote, cursor = database.ops.quote_name, database.cursor()
+    database.ops.execute_sql_flush(
+        database.ops.sql_flush(no_style(), [model._meta.db_table for model in models])
+    )
+    for model in models:
+        fields = [field for field in model._meta.local_concrete_fields if not field.generated]
+        columns, gaps = (
+            ", ".join(quote(str(field.column)) for field in fields),
+            ", ".join(["%s"] * len(fields)),
+        )
+        stored = (
+            model._base_manager.using(source).order_by().values_list(*(field.attname for field in fields))
+        )
+        rows = (
+            [field.get_db_prep_save(value, database) for field, value in zip(fields, row, strict=True)]
+            for row in stored.iterator(BATCH)
+        )
+        while batch := list(islice(rows, BATCH)):
+            cursor.executemany(
+                f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({gaps})", batch
+            )
+    for statement in database.ops.sequence_reset_sql(no_style(), models):
+        cursor.execute(statement)
+    cursor.execute("ANALYZE")

@@ -1,0 +1,217 @@
+"""What `mkq doctor` looks at."""
+
+import io
+import time
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
+from functools import cached_property
+
+import redis
+from django.conf import settings
+from django.core import checks
+from django.core.mail import get_connection
+from django.db import Error, connection
+from django.utils import timezone
+from PIL import Image
+
+from contours.vision import trace
+from contours.vision.refusals import Refused
+from members.addresses import hash_address
+from members.models import Community, Member
+from mkq.checks import is_public, prints_mail
+from mkq.models import Heartbeat
+from mkq.schema import is_ahead, is_behind
+from mkq.tasks import pulse_photo_worker, pulse_worker
+from notifications import delivery
+
+# Each part, and those without which nothing can be said of it.
+PARTS = {
+    "settings": [],
+    "database": [],
+    "keys": ["database"],
+    "setup": ["database"],
+    "broker": [],
+    "persistence": ["broker"],
+    "beat": ["database", "broker"],
+    "worker": ["database", "broker"],
+    "photo-worker": ["database", "broker"],
+    "mail": [],
+    "outbox": ["database"],
+    "face-model": [],
+}
+COMMANDS = {
+    Heartbeat.Part.BEAT: "celery --app mkq beat",
+    Heartbeat.Part.WORKER: "celery --app mkq worker --queues general",
+    Heartbeat.Part.PHOTO_WORKER: "celery --app mkq worker --queues photos",
+}
+LATE = timedelta(minutes=10)
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    WARNING = "warning"
+    FAILED = "FAILED"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    found: str
+    remedy: str = ""
+
+
+class Doctor:
+    def __init__(self, *, patience: float) -> None:
+        self.patience, self.started = patience, timezone.now()
+        self.findings: dict[str, Finding] = {}
+
+    def examine(self, part: str) -> Finding:
+        if part not in self.findings:
+            if missing := [need for need in PARTS[part] if self.examine(need).verdict == Verdict.FAILED]:
+                self.findings[part] = Finding(Verdict.UNKNOWN, f"Cannot tell without the {missing[0]}.")
+            else:
+                self.findings[part] = self.listen_for(part) if part in COMMANDS else EXAMINATIONS[part]()
+        return self.findings[part]
+
+    @cached_property
+    def deadline(self) -> float:
+        return time.monotonic() + self.patience
+
+    def listen_for(self, part: str) -> Finding:
+        """Only a heartbeat since the doctor came counts: a recent one may be a process's last."""
+        if not settings.EMBEDDED and part != Heartbeat.Part.BEAT:
+            (
+                pulse_worker if part == Heartbeat.Part.WORKER else pulse_photo_worker
+            ).delay()  # beat may be down
+        while not Heartbeat.objects.filter(part=part, at__gt=self.started).exists():
+            if time.monotonic() > self.deadline:
+                remedy = (
+                    "It runs inside `mkq serve`. Start that, with the same MKQ_DATA_DIR, or read its log."
+                    if settings.EMBEDDED
+                    else f"Start it: `docker compose up -d {part}`, or `{COMMANDS[Heartbeat.Part(part)]}`."
+                )
+                return Finding(
+                    Verdict.FAILED, f"Silent for {self.patience:g} s: stopped, or fully busy.", remedy
+                )
+            time.sleep(0.1)
+        return Finding(Verdict.OK, "Running.")
+
+
+def examine_settings() -> Finding:
+    if not (issues := checks.run_checks(include_deployment_checks=is_public())):
+        return Finding(Verdict.OK, f"For {settings.SITE_URL}")
+    verdict = Verdict.FAILED if any(issue.is_serious() for issue in issues) else Verdict.WARNING
+    return Finding(verdict, issues[0].msg, f"`mkq check --deploy` explains all {len(issues)} found.")
+
+
+def examine_database() -> Finding:
+    name = f"{connection.display_name}, {connection.settings_dict['NAME']}"
+    try:
+        behind, ahead = is_behind(), is_ahead()
+    except Error as error:
+        remedy = (
+            "Start it, and check DATABASE_URL."
+            if settings.DATABASE_URL
+            else "Check the file, or restore a backup."
+        )
+        return Finding(Verdict.FAILED, " ".join(str(error).split()), remedy)
+    if behind:
+        return Finding(Verdict.FAILED, f"{name}, lacks this release's tables.", "Run `mkq migrate`.")
+    if ahead:
+        return Finding(Verdict.WARNING, f"{name}, was migrated by a later release.", "Upgrade MKQ.")
+    return Finding(Verdict.OK, name)
+
+
+def examine_keys() -> Finding:
+    first = Member.objects.exclude(address_hash="").order_by("pk").first()
+    if first and first.address_hash != hash_address(first.email):
+        return Finding(
+            Verdict.FAILED,
+            "The address key has changed, so bans and never-match lists miss their people.",
+            "Set MKQ_ADDRESS_KEY to the old one (or old SECRET_KEY): see `mkq restore --show-keys`.",
+        )
+    return Finding(Verdict.OK, "The address key fits the database.")
+
+
+def examine_setup() -> Finding:
+    if Member.objects.filter(is_superuser=True).exists() and Community.objects.exists():
+        return Finding(Verdict.OK, "There is an admin and a community.")
+    return Finding(Verdict.WARNING, "There is no admin, or no community to join.", "Run `mkq setup`.")
+
+
+def _redis() -> redis.Redis:
+    return redis.Redis.from_url(settings.REDIS_URL, socket_timeout=5, decode_responses=True)
+
+
+def examine_broker() -> Finding:
+    if settings.EMBEDDED:
+        return Finding(Verdict.OK, "None needed: tasks pass through the memory of `mkq serve`.")
+    try:
+        _redis().ping()
+    except (redis.RedisError, ValueError) as error:
+        return Finding(Verdict.FAILED, str(error), "Start Redis, and check REDIS_URL.")
+    return Finding(Verdict.OK, "Redis answers.")
+
+
+def examine_persistence() -> Finding:
+    if settings.EMBEDDED:
+        return Finding(Verdict.OK, "Photos wait in the memory of `mkq serve`.")
+    remedy = "Run Redis with --save '' --appendonly no, and delete its dump.rdb and appendonly files."
+    try:
+        config = _redis().config_get("save") | _redis().config_get("appendonly")
+    except redis.ResponseError:
+        return Finding(Verdict.WARNING, "Redis will not say whether it writes photos to disk.", remedy)
+    if config["save"] or config["appendonly"] != "no":
+        return Finding(Verdict.FAILED, "Redis writes to disk, and waiting photos would go with it.", remedy)
+    return Finding(Verdict.OK, "Redis writes nothing to disk.")
+
+
+def examine_mail() -> Finding:
+    if prints_mail():
+        verdict = Verdict.FAILED if is_public() else Verdict.WARNING
+        return Finding(verdict, "Mail is printed, not sent.", "Set EMAIL_URL before anybody else joins.")
+    try:
+        with get_connection(settings.MAIL_TRANSPORT):
+            return Finding(Verdict.OK, f"{settings.EMAIL_HOST} accepts our connection.")
+    except OSError as error:
+        remedy = (
+            "Check EMAIL_URL: smtp+tls:// for port 587, smtp+ssl:// for 465, and a percent-encoded password."
+        )
+        return Finding(Verdict.FAILED, f"{settings.EMAIL_HOST}: {error}", remedy)
+
+
+def examine_outbox() -> Finding:
+    failing = delivery.waiting().filter(error__gt="").count()
+    late = delivery.waiting().filter(due_at__lt=timezone.now() - LATE).count()
+    if failing or late:
+        found = f"Notices being retried: {failing:,}. Over ten minutes late: {late:,}."
+        return Finding(Verdict.WARNING, found, "The admin's Notices page has the errors.")
+    return Finding(Verdict.OK, "Nothing is failing or late.")
+
+
+def examine_face_model() -> Finding:
+    blank = io.BytesIO()
+    Image.new("RGB", (600, 600), "grey").save(blank, "JPEG")
+    try:
+        trace(blank.getvalue())
+    except Refused:
+        return Finding(Verdict.OK, "It loads here, and finds no face in a blank picture.")
+    except Exception as error:
+        remedy = "Reinstall MKQ. If libGL is missing, on Debian: apt install libgl1 libglib2.0-0"
+        return Finding(Verdict.FAILED, f"{type(error).__name__}: {error}", remedy)
+    return Finding(Verdict.FAILED, "It found a face in a blank picture.", "Reinstall MKQ.")
+
+
+EXAMINATIONS = {
+    "settings": examine_settings,
+    "database": examine_database,
+    "keys": examine_keys,
+    "setup": examine_setup,
+    "broker": examine_broker,
+    "persistence": examine_persistence,
+    "mail": examine_mail,
+    "outbox": examine_outbox,
+    "face-model": examine_face_model,
+}
