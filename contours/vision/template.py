@@ -34,6 +34,8 @@ for _name, _curve in layout.CURVES.items():
 # The mesh stops at mid-forehead. Its height above the temples, times this, is a typical hairline's.
 FOREHEAD_RISE = 1.4
 FOREHEAD = np.r_[layout.LANDMARKS["right_temple"] : layout.FACE.stop, : layout.LANDMARKS["left_temple"] + 1]
+# In eye distances. An iris is about 0.19 wide, but looks narrower from the side.
+LEAST_IRIS = 0.16
 
 
 def from_mesh(mesh: NDArray) -> NDArray:
@@ -62,5 +64,8 @@ def looking_ahead(contour: NDArray[np.float32]) -> NDArray[np.float32]:
     """Centre each iris between its eye's corners: where someone looked is no part of their face."""
     centred = contour.copy()
     for iris, eye in ((layout.LEFT_IRIS, layout.LEFT_EYE), (layout.RIGHT_IRIS, layout.RIGHT_EYE)):
-        centred[iris, 0] += contour[eye, 0].mean() - contour[iris, 0].mean()
+        inner, outer = contour[iris, 0]
+        middle = contour[eye, 0].mean()
+        radius = np.sign(middle) * max(abs(outer - inner), LEAST_IRIS) / 2
+        centred[iris, 0] = middle - radius, middle + radius
     return centred
