@@ -5,9 +5,9 @@ from allauth.account.auth_backends import AuthenticationBackend
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.http import HttpRequest
-from django.utils import timezone
 
 from members.addresses import clean_address
+from members.admission import confirm_account
 from members.models import Member
 
 # The next page says these better than a banner would.
@@ -29,7 +29,7 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def login(self, request: HttpRequest, user: Member) -> None:
         # allauth lets nobody this far without a confirmed address.
-        Member.objects.filter(pk=user.pk, confirmed_at=None).update(confirmed_at=timezone.now())
+        confirm_account(session=request.session, member=user)
         super().login(request, user)
 
     def send_account_already_exists_mail(self, email: str) -> None:

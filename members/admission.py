@@ -1,5 +1,7 @@
 """Who may join, and into which community."""
 
+from django.contrib.auth.hashers import make_password
+from django.contrib.sessions.backends.base import SessionBase
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -41,3 +43,22 @@ def admit(*, member: Member, community: Community) -> None:
         member.suspended_until = ban.until
         member.banned_at = None if ban.until else timezone.now()
     member.save()
+
+
+def claim_account(*, session: SessionBase, member: Member, password: str, community: Community) -> None:
+    """Sign up again with an address that was never confirmed.
+
+    The new choices wait in the session until its code is typed. Changing the account any sooner would
+    end the earlier sign-up, and so show whoever began it that the address was not a member's.
+    """
+    Member.objects.filter(pk=member.pk).update(joined_at=timezone.now())
+    session["claim"] = [[member.email, member.password], make_password(password), community.pk]
+
+
+def confirm_account(*, session: SessionBase, member: Member) -> None:
+    claimed, password, community_id = session.pop("claim", [None] * 3)
+    if member.confirmed_at is None:
+        if claimed == [member.email, member.password]:  # and not reset since
+            member.password, member.community_id = password, community_id
+        member.confirmed_at = timezone.now()
+        member.save(update_fields=["password", "community", "confirmed_at"])

@@ -7,7 +7,7 @@ from django.db import IntegrityError
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from members.admission import admit, community_admitting
+from members.admission import admit, claim_account, community_admitting
 from members.models import Member
 
 
@@ -25,10 +25,13 @@ class AdmissionForm(BaseSignupForm):
         return typed
 
     def try_save(self, request: HttpRequest) -> Any:
-        # An abandoned sign-up must not lock the address, nor leave a stranger's password on it.
-        abandoned, _rows = Member.objects.filter(email=self.cleaned_data["email"], confirmed_at=None).delete()
-        if abandoned:
-            self.account_already_exists = False
+        typed = self.cleaned_data
+        if abandoned := Member.objects.filter(email=typed["email"], confirmed_at=None).first():
+            password = typed.get("password1") or typed["password"]
+            claim_account(
+                session=request.session, member=abandoned, password=password, community=self.community
+            )
+            return abandoned, None
         with suppress(IntegrityError):  # the same address, sent twice at once
             return super().try_save(request)
         self.account_already_exists = True

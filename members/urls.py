@@ -4,6 +4,7 @@ from allauth.mfa.recovery_codes import views as recovery
 from allauth.mfa.totp import views as totp
 from allauth.mfa.webauthn import views as passkeys
 from django.urls import include, path, reverse_lazy
+from django.views.generic import RedirectView
 
 from members import views
 
@@ -37,6 +38,8 @@ second_factors = [
 urlpatterns = [
     path("accounts/", include(second_factors)),
     path("accounts/", include([page for page in allauth_pages if page.name in ACCOUNT_PAGES])),
+    # allauth sends here whoever goes back to the code's page once logged in.
+    path("accounts/email/", RedirectView.as_view(pattern_name="home"), name="account_email"),
     path("you/profile/", views.profile, name="profile"),
     path("you/pause/", views.pause, name="pause"),
     path("you/resume/", views.resume, name="resume"),

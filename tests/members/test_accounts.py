@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 from django.core import mail
 from django.db import IntegrityError
+from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 from rest_framework.test import APIClient
@@ -109,6 +110,16 @@ def test_an_abandoned_sign_up_gives_way_to_the_next(client, sign_up):
     member = Member.objects.get()
     assert member.confirmed_at is not None
     assert member.check_password(PASSWORD)
+
+
+def test_a_strangers_later_sign_up_leaves_no_password_on_the_account(client, sign_up):
+    sign_up("new@example.edu")
+    code = mailed_code(mail.outbox[-1])
+    Client().post(
+        reverse("account_signup"), {"email": "new@example.edu", "password1": "a stranger chose this"}
+    )
+    confirm(client, code)
+    assert Member.objects.exclude(confirmed_at=None).get().check_password(PASSWORD)
 
 
 def test_a_lost_code_can_be_sent_again(client, sign_up, commit):
