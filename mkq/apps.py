@@ -12,6 +12,7 @@ class MkqConfig(AppConfig):
         from mkq.roles import create_roles
 
         import_module("mkq.celery")
+        import_module("mkq.checks")
         # Permissions are created app by app, so the roles wait for the last one.
         post_migrate.connect(create_roles, sender=apps.get_app_config("safety"))
 
