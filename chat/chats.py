@@ -1,16 +1,18 @@
 """Fetching chats, and what a member may know of each."""
 
+from functools import cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.db.models import Case, Count, Exists, F, OuterRef, QuerySet, Subquery, When
+from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce, Left
 from django.http import Http404
 from django.utils.translation import gettext as _
 
 from chat.models import Message, Seat
-from matching.matches import match_for, matches_for
+from chat.prepared import Prepared, slot
+from matching.matches import match_for
 from matching.models.matches import Match, Side
 from members.models import Member
 
@@ -35,12 +37,18 @@ def running(sides: QuerySet[Side]) -> QuerySet[Side]:
     return sides.filter(partner__isnull=False, match__mutual_at__isnull=False, match__ended_at=None)
 
 
+@Prepared
+def _lock() -> QuerySet[Match, Any]:
+    chats = Match.objects.filter(
+        mutual_at__isnull=False, ended_at=None, first__isnull=False, second__isnull=False
+    )
+    return chats.filter(pk=slot("match")).select_for_update(no_key=True).values_list("pk")
+
+
 def lock_chat(side: Side) -> None:
     """Take turns with the partner, and with whatever ends the chat. Refuse if it has ended."""
-    match = Match.objects.select_for_update(no_key=True).get(pk=side.match_id)
-    if not (match.is_chatting and match.first_id and match.second_id):
+    if not _lock.rows(match=side.match_id):
         raise Ended
-    side.match = match
 
 
 def _newest(field: Any) -> Subquery:
@@ -49,26 +57,38 @@ def _newest(field: Any) -> Subquery:
     )
 
 
+def _unread() -> Coalesce:
+    unread = Message.objects.filter(
+        match=OuterRef("match"), sender=OuterRef("partner"), number__gt=Coalesce(OuterRef("seat__read"), 0)
+    )
+    return Coalesce(Subquery(unread.values("match").annotate(count=Count("*")).values("count")), 0)
+
+
+@Prepared
+def _unread_by_chat() -> QuerySet[Side, Any]:
+    return running(Side.objects.filter(member=slot("member"))).values_list(_unread())
+
+
 def unread_count(member: Member) -> int:
-    sides = Side.objects.filter(member=member, match__ended_at=None).alias(read=Coalesce("seat__read", 0))
-    return sides.filter(match__messages__sender=F("partner"), match__messages__number__gt=F("read")).count()
+    return sum(count for (count,) in _unread_by_chat.rows(member=member.pk))
+
+
+@cache
+def _inboxes() -> QuerySet[Side]:
+    """Built once, as the subqueries are slow to build. It is only ever copied, never run."""
+    sides = running(Side.objects.select_related("match", "member", "partner__community", "partner__contour"))
+    sides = sides.defer("partner__contour__features").annotate(
+        unread=_unread(),
+        last_text=_newest(Left("text", PREVIEW)),
+        last_sender_id=_newest("sender"),
+        active_at=Coalesce(_newest("sent_at"), "match__mutual_at"),
+    )
+    return sides.order_by("-active_at", "-pk")
 
 
 def inbox_for(member: Member) -> QuerySet[Side]:
     """Running chats, the latest activity first."""
-    unread = Message.objects.filter(
-        match=OuterRef("match"), sender=OuterRef("partner"), number__gt=Coalesce(OuterRef("seat__read"), 0)
-    )
-    return (
-        running(matches_for(member))
-        .annotate(
-            unread=Coalesce(Subquery(unread.values("match").annotate(count=Count("*")).values("count")), 0),
-            last_text=_newest(Left("text", PREVIEW)),
-            last_sender_id=_newest("sender"),
-            active_at=Coalesce(_newest("sent_at"), "match__mutual_at"),
-        )
-        .order_by("-active_at", "-pk")
-    )
+    return _inboxes().filter(member=member)
 
 
 class State(NamedTuple):
@@ -89,10 +109,10 @@ class State(NamedTuple):
         )
 
 
-def state_query(side: Side) -> QuerySet[Side, tuple[Any, ...]]:
+def state_query() -> QuerySet[Side, Any]:
     """One row for `State.from_row`, or none once the chat has ended."""
-    theirs = Seat.objects.filter(side__match=side.match_id, side__member=side.partner_id)
-    return running(Side.objects.filter(pk=side.pk)).values_list(
+    theirs = Seat.objects.filter(side__match=OuterRef("match"), side__member=OuterRef("partner"))
+    return running(Side.objects.filter(pk=slot("side"))).values_list(
         _newest("number"),
         "seat__read",
         Case(When(member__chat_preference__read_marks=False, then=None), default=theirs.values("read_shown")),
@@ -102,7 +122,10 @@ def state_query(side: Side) -> QuerySet[Side, tuple[Any, ...]]:
     )
 
 
+_state = Prepared(state_query)
+
+
 def state_of(side: Side) -> State:
-    if row := state_query(side).first():
-        return State.from_row(row)
+    if rows := _state.rows(side=side.pk):
+        return State.from_row(rows[0])
     raise Ended

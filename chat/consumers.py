@@ -2,18 +2,30 @@
 
 from typing import Any
 
-from django.db import connection
-from django.db.models import Exists
+from django.db.models import Exists, QuerySet
 from django.http import QueryDict
 
 from chat.chats import Ended, State, chat_for, state_query, unread_count
 from chat.live import announce_typing
-from chat.messages import mark_read, messages_of, send_message
+from chat.messages import mark_read, send_message
 from chat.models import Message
+from chat.prepared import Prepared, slot
 from chat.serializers import NewMessageSerializer, ReadSerializer, message_data, validated
-from chat.sockets import MemberSocket, in_thread
+from chat.sockets import MemberSocket, in_thread, login_query
+from matching.models.matches import Side
 
 BATCH = 200
+
+
+@Prepared
+def _admitted_state() -> QuerySet[Side, Any]:
+    return state_query().filter(Exists(login_query()))
+
+
+@Prepared
+def _between() -> QuerySet[Message]:
+    chat = Message.objects.filter(match=slot("match")).order_by("number")
+    return chat.filter(number__gt=slot("after"), number__lte=slot("last"))
 
 
 class InboxSocket(MemberSocket):
@@ -48,18 +60,13 @@ class ChatSocket(MemberSocket):
         super().admit()
         self.side = chat_for(self.member, self.scope["url_route"]["kwargs"]["public_id"])
         self.side.member = self.member
-        self.messages = messages_of(self.side).order_by("number")
-        # This runs for every frame in and out, and costs more to compile than to run.
-        self.access = state_query(self.side).filter(Exists(self.still_admitted())).query.sql_with_params()
         newest, after = self.check().newest, QueryDict(self.scope["query_string"]).get("after", "")
         self.cursor = min(newest, int(after[:10])) if after.isdecimal() else newest
 
     def check(self) -> State:
         """The chat's state, if the login still holds and the chat still runs."""
-        with connection.cursor() as cursor:
-            cursor.execute(*self.access)
-            if row := cursor.fetchone():
-                return State.from_row(row)
+        if rows := _admitted_state.rows(side=self.side.pk, **self.login):
+            return State.from_row(rows[0])
         self.check_login()
         raise Ended
 
@@ -68,7 +75,8 @@ class ChatSocket(MemberSocket):
         if state.newest <= self.cursor:
             return state, []
         last = min(state.newest, self.cursor + BATCH)
-        return state, list(self.messages.filter(number__range=(self.cursor + 1, last)))
+        query = _between.bind(match=self.side.match_id, after=self.cursor, last=last)
+        return state, list(Message.objects.raw(*query))
 
     async def catch_up(self) -> None:
         while True:

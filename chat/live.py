@@ -7,6 +7,7 @@ it may, so a nudge that is lost, late or repeated does no harm.
 import asyncio
 import logging
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from asgiref.sync import async_to_sync
@@ -24,11 +25,22 @@ from notifications.outbox import withdraw
 logger = logging.getLogger(__name__)
 
 # The loop that this process's sockets run on. The in-memory layer may be used from no other.
-server_loop: asyncio.AbstractEventLoop | None = None
+_server_loop: asyncio.AbstractEventLoop | None = None
+# redis-py refuses a 101st connection, which a crowd that arrives or leaves together would ask for.
+_layer_calls = asyncio.Semaphore(20)
 
 
-def group_of(member_id: int) -> str:
-    return f"member.{member_id}"
+async def join(member_id: int, channel: str) -> None:
+    global _server_loop
+    _server_loop = asyncio.get_running_loop()
+    async with _layer_calls:
+        await get_channel_layer().group_add(f"member.{member_id}", channel)
+
+
+async def leave(member_id: int, channel: str) -> None:
+    with suppress(RedisError):  # which forgets its groups when it goes down
+        async with _layer_calls:
+            await get_channel_layer().group_discard(f"member.{member_id}", channel)
 
 
 def login_mark(session_key: str | None) -> str:
@@ -38,8 +50,9 @@ def login_mark(session_key: str | None) -> str:
 
 async def _send(member_ids: list[int], event: dict[str, Any]) -> None:
     try:
-        for member_id in member_ids:
-            await get_channel_layer().group_send(group_of(member_id), event)
+        async with _layer_calls:
+            for member_id in member_ids:
+                await get_channel_layer().group_send(f"member.{member_id}", event)
     except RedisError as error:
         logger.warning("Sockets will catch up at their next heartbeat: %s", error)
 
@@ -48,8 +61,8 @@ def _nudge(member_ids: Iterable[int | None], **event: Any) -> None:
     present = list(filter(None, member_ids))
 
     def send() -> None:
-        if server_loop and server_loop.is_running():
-            asyncio.run_coroutine_threadsafe(_send(present, event), server_loop)
+        if _server_loop and _server_loop.is_running():
+            asyncio.run_coroutine_threadsafe(_send(present, event), _server_loop)
         else:
             async_to_sync(_send)(present, event)
 

@@ -2,17 +2,20 @@
 
 import re
 from datetime import timedelta
+from typing import Any
 from uuid import UUID, uuid4
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from chat.chats import Ended, lock_chat
 from chat.live import announce_change
 from chat.models import LONGEST_MESSAGE, Message, Preference, Seat
-from matching.models.matches import Side
+from chat.prepared import Prepared, slot
+from matching.models.matches import Match, Side
 from members.limits import limit
 from members.models import Member
 from notifications.models import Notice
@@ -54,36 +57,54 @@ def send_message(*, side: Side, text: str, client_id: UUID | None = None) -> Mes
     return message
 
 
+@Prepared
+def _last_message() -> QuerySet[Message, Any]:
+    return Message.objects.filter(match=slot("match")).order_by("-number").values_list("number", "sender")[:1]
+
+
 @transaction.atomic
 def _append(side: Side, message: Message) -> None:
     # The lock lasts until the commit, so no reader sees a number before all lower ones.
     lock_chat(side)
     assert side.partner_id
-    newest = Message.objects.filter(match=side.match_id).order_by("-number").values_list("number", "sender")
-    last_number, last_sender = newest.first() or (0, side.member_id)
+    [(last_number, last_sender)] = _last_message.rows(match=side.match_id) or [(0, side.member_id)]
     message.number = last_number + 1
     message.save()
     if side.match.talking_at is None and last_sender != side.member_id:
         side.match.talking_at = message.sent_at
-        side.match.save(update_fields=["talking_at"])
+        Match.objects.filter(pk=side.match_id, talking_at=None).update(talking_at=message.sent_at)
     notify_unread(member_id=side.partner_id, key=str(side.match_id))
     announce_change(side=side, message=message.number)
 
 
+@Prepared
+def _reading() -> QuerySet[Side, Any]:
+    theirs = Message.objects.filter(match=OuterRef("match"), sender=OuterRef("partner")).order_by("-number")
+    return Side.objects.filter(pk=slot("side")).values_list(
+        Coalesce(theirs.values("number")[:1], 0),
+        Coalesce("seat__read", 0),
+        Coalesce("member__chat_preference__read_marks", True),
+    )
+
+
 @transaction.atomic
 def mark_read(*, side: Side, number: int) -> None:
-    """The member has seen everything up to `number`. The marker never moves back, or past the end."""
+    """The member has seen everything up to `number`. The marker moves only forward, to what exists."""
     lock_chat(side)
-    number = min(number, messages_of(side).order_by("-number").values_list("number", flat=True).first() or 0)
-    seat, _created = Seat.objects.get_or_create(side=side)
-    if number <= seat.read:
+    [(last_from_partner, read, shown)] = _reading.rows(side=side.pk)
+    number = min(number, last_from_partner)
+    if number <= read:
         return
-    shown = preference_of(side.member).read_marks
-    seat.read, seat.read_shown = number, number if shown else seat.read_shown
-    seat.save()
-    if not messages_of(side).filter(sender=side.partner_id, number__gt=number).exists():
+    markers = {"read": number, "read_shown": number} if shown else {"read": number}
+    Seat.objects.bulk_create(
+        [Seat(side_id=side.pk, **markers)],
+        update_conflicts=True,
+        unique_fields=["side"],
+        update_fields=markers,
+    )
+    if number == last_from_partner:
         withdraw(member_ids=[side.member_id], kind=Notice.Kind.MESSAGES, key=str(side.match_id))
-    announce_change(side=side, to_partner=shown)
+    announce_change(side=side, to_partner=bool(shown))
 
 
 def preference_of(member: Member) -> Preference:

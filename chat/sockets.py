@@ -12,7 +12,7 @@ from typing import Any, ClassVar, TypeVar
 from urllib.parse import urlsplit
 
 from allauth.headless.internal.sessionkit import authenticate_by_x_session_token
-from channels.exceptions import StopConsumer
+from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
 from django.contrib.sessions.models import Session
@@ -27,6 +27,7 @@ from rest_framework import exceptions
 
 from chat import live
 from chat.chats import Ended
+from chat.prepared import Prepared, slot
 from members.access import hurdle_for
 from members.api.errors import respond_to_error
 from members.limits import TooOften, limit
@@ -72,72 +73,71 @@ async def in_thread(work: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(_threads, run)
 
 
+def login_query() -> QuerySet[Member, Any]:
+    """A row for as long as the session, the password and the member's good standing last."""
+    session = Session.objects.filter(pk=slot("session"), expire_date__gt=Now())
+    member = Member.objects.filter(Exists(session), pk=slot("member"), password=slot("password"))
+    return member.filter(banned_at=None).exclude(suspended_until__gt=Now()).values_list("pk")
+
+
+_login = Prepared(login_query)
+
+
 class MemberSocket(AsyncJsonWebsocketConsumer):
     """Subclasses say in `catch_up` what is new, and name their commands."""
 
     commands: ClassVar[set[str]] = {"ping"}
     member: Member
-    group = ""
     frames, period = 0, 0.0
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
             await super().__call__(scope, receive, send)
+        except Closing as closing:
+            await self.close(closing.code)
+        except Http404:
+            await self.close(Close.NOT_FOUND)
+        except Ended:
+            await self.close(Close.ENDED)
+        except TooOften:
+            await self.close(Close.TOO_OFTEN)
         except (RedisError, OperationalError) as error:
             logger.warning("A socket is closed until the outage is over: %s", error)
             await self.close(Close.TRY_LATER)
+        finally:
+            if hasattr(self, "member"):
+                await live.leave(self.member.pk, self.channel_name)
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels' own takes a trip to its one database thread before every handler.
-        try:
-            await getattr(self, message["type"].replace(".", "_"))(message)
-        except Closing as closing:
-            await self.finish(closing.code)
-        except Http404:
-            await self.finish(Close.NOT_FOUND)
-        except Ended:
-            await self.finish(Close.ENDED)
-        except TooOften:
-            await self.finish(Close.TOO_OFTEN)
-
-    async def finish(self, code: Close) -> None:
-        await self.close(code)
-        await self.disconnect(code)
-        raise StopConsumer
+        await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
-        live.server_loop = asyncio.get_running_loop()
         await self.accept()  # even to refuse: a browser is not told why a handshake failed
         await in_thread(self.admit)
-        self.group = live.group_of(self.member.pk)
         await self.join()
-
-    async def disconnect(self, code: int) -> None:
-        if self.group:
-            await self.channel_layer.group_discard(self.group, self.channel_name)
 
     def admit(self) -> None:
         headers = {name.decode(): value.decode("latin-1") for name, value in self.scope["headers"]}
-        self.session_key = headers.get("x-session-token") or _cookie_from_this_site(headers)
-        login = authenticate_by_x_session_token(self.session_key)
+        key = headers.get("x-session-token") or _cookie_from_this_site(headers)
+        login = authenticate_by_x_session_token(key)
         if not (login and isinstance(login.user, Member)) or hurdle_for(login.user):
             raise Closing(Close.LOGGED_OUT)
         self.member = login.user
+        self.login: dict[str, Any] = {
+            "member": self.member.pk,
+            "password": self.member.password,
+            "session": key,
+        }
         limit(self.member, "socket", times=SOCKETS_A_MINUTE, per=timedelta(minutes=1))
 
-    def still_admitted(self) -> QuerySet[Member]:
-        """The member, for as long as the session, the password and their standing last."""
-        session = Session.objects.filter(pk=self.session_key, expire_date__gt=Now())
-        members = Member.objects.in_good_standing()
-        return members.filter(Exists(session), pk=self.member.pk, password=self.member.password)
-
     def check_login(self) -> None:
-        if not self.still_admitted().exists():
+        if not _login.rows(**self.login):
             raise Closing(Close.LOGGED_OUT)
 
     async def join(self) -> None:
         """Join first and look second, so that nothing falls between the two."""
-        await self.channel_layer.group_add(self.group, self.channel_name)
+        await live.join(self.member.pk, self.channel_name)
         await self.catch_up()
 
     async def catch_up(self) -> None:
@@ -176,7 +176,7 @@ class MemberSocket(AsyncJsonWebsocketConsumer):
         await in_thread(self.check_login)
 
     async def login_ended(self, event: dict[str, Any]) -> None:
-        if event["login"] == live.login_mark(self.session_key):
+        if event["login"] == live.login_mark(self.login["session"]):
             raise Closing(Close.LOGGED_OUT)
 
 

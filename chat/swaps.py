@@ -27,6 +27,7 @@ def withdraw_contact(*, side: Side) -> None:
 def _set_contact(side: Side, contact: str) -> None:
     limit(side.member, "contact", times=20, per=timedelta(minutes=1))
     lock_chat(side)
+    side.match.refresh_from_db(fields=["swapped_at"])
     seat, _created = Seat.objects.get_or_create(side=side)
     if seat.contact == contact:
         return

@@ -6,8 +6,16 @@ const dialog = document.querySelector("#swap");
 const input = dialog.querySelector("#contact");
 const problem = dialog.querySelector("[role=alert]");
 
+const SUGGESTED_FROM = 20; // messages
+
+function stageOf({ newest, contact, partner_offered, partner_contact }) {
+  if (contact) return partner_contact ? "done" : "waiting";
+  if (partner_offered) return "asked";
+  return newest >= SUGGESTED_FROM ? "ripe" : "none";
+}
+
 export function showSwap(state) {
-  const stage = state.partner_contact ? "done" : state.contact ? "waiting" : state.partner_offered ? "asked" : "none";
+  const stage = stageOf(state);
   for (const part of document.querySelectorAll("[data-swap]")) part.hidden = !part.dataset.swap.includes(stage);
   for (const part of document.querySelectorAll("[data-contact]")) {
     const contact = state[part.dataset.contact] ?? "";

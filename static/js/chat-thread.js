@@ -51,7 +51,7 @@ export class Thread {
 
   // Runs `change`, and leaves a reader who has scrolled up looking at the same line.
   steadily(change) {
-    const anchor = !this.atEnd && list.firstElementChild?.firstElementChild;
+    const anchor = !this.atEnd && list.querySelector(".bubble");
     const top = anchor && anchor.getBoundingClientRect().top;
     change();
     if (anchor) scroller.scrollTop += anchor.getBoundingClientRect().top - top;

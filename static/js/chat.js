@@ -24,7 +24,7 @@ let inFlight = null;
 let reportedRead = 0;
 let typedAt = -Infinity;
 let loading = false;
-let typingTimer, awayTimer, readTimer;
+let typingTimer, readTimer;
 
 // Drawing
 
@@ -145,9 +145,9 @@ const on = {
     draw();
   },
   state(newer) {
+    if (newer.newest < thread.newest) return location.reload(); // the site was restored from a backup
     state = newer;
     caughtUp = true;
-    clearTimeout(awayTimer);
     document.body.classList.remove("is-away");
     showSwap(state);
     draw();
@@ -158,8 +158,9 @@ const on = {
 
 function onDrop() {
   [caughtUp, inFlight, reportedRead] = [false, null, 0];
-  clearTimeout(awayTimer);
-  awayTimer = setTimeout(() => document.body.classList.add("is-away"), AWAY_AFTER);
+  showTyping(false);
+  // A link that is back at once is not worth a word.
+  setTimeout(() => document.body.classList.toggle("is-away", !caughtUp), AWAY_AFTER);
 }
 
 // iOS lays its keyboard over the page, where others shorten the page.

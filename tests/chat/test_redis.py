@@ -6,10 +6,11 @@ import pytest
 import redis
 from django.conf import settings
 
-from benchmarks.servers import Redis
+from benchmarks.servers import Redis, wait_until
 from benchmarks.site import Site
 from chat.sockets import Close
 from tests.chat.sockets import App, make_couple
+from tests.factories import make_staff
 from tests.live import database_of, fresh_database
 
 
@@ -45,6 +46,32 @@ def test_idle_sockets_hold_no_connections_and_outlast_redis_timeouts(chat):
     assert len(redis.Redis.from_url(server.url).client_list()) < 15
     wren.say(match, "Still there?")
     assert {socket.next()["text"] for socket in sockets} == {"Still there?"}
+
+
+def test_a_crowd_can_beat_at_once_and_then_vanish(chat):
+    wren, rowan, match, server = chat
+    sockets = [app.listen(match) for app in (wren, rowan) for _ in range(60)]
+    client = redis.Redis.from_url(server.url)
+    client.client_pause(500)  # so that all 120, more than redis-py has connections for, wait together
+    for socket in sockets:
+        socket.send("ping")
+    assert {socket.next()["type"] for socket in sockets} == {"pong"}
+    for socket in sockets:
+        socket.send("ping")
+        socket.link.close_socket()
+    groups = [f"asgi:group:member.{pk}" for pk in (match.first_id, match.second_id)]
+    wait_until(lambda: not client.exists(*groups), what="the sockets to leave their groups")
+    assert "Traceback" not in wren.site.logs()
+
+
+def test_a_ban_made_in_another_process_cuts_the_sockets_of_both(chat):
+    wren, rowan, match, _ = chat
+    banned, inbox, partner = wren.listen(match), wren.listen(), rowan.listen(match)
+    moderator = f"Member.objects.get(pk={make_staff('Moderator').pk})"
+    ban = f"decide(moderator={moderator}, address_hash={match.first.address_hash!r}, action='ban')"
+    wren.site.run("shell", "-c", f"from safety.moderation import decide; {ban}")
+    assert banned.close_code() == inbox.close_code() == Close.LOGGED_OUT
+    assert partner.close_code() == Close.ENDED
 
 
 def test_when_redis_forgets_its_groups_the_heartbeat_catches_up_and_joins_again(chat):

@@ -180,6 +180,23 @@ def test_changing_the_password_cuts_the_sockets_of_other_logins(site, couple):
     assert chat.close_code() == inbox.close_code() == Close.LOGGED_OUT
 
 
+def test_a_block_cuts_the_chats_sockets_and_updates_the_inbox(couple):
+    wren, rowan, match = couple
+    wren.say(match, "Hello")
+    blocked, blocker, inbox = wren.listen(match), rowan.listen(match), rowan.listen()
+    rowan.call("POST", f"matches/{match.public_id}/block")
+    assert blocked.close_code() == blocker.close_code() == wren.socket(match).close_code() == Close.ENDED
+    assert inbox.next() == {"type": "inbox", "unread": 0}
+
+
+def test_erasure_cuts_the_sockets_of_both(couple):
+    wren, rowan, match = couple
+    chat, inbox, partner = wren.listen(match), wren.listen(), rowan.listen(match)
+    wren.call("POST", "me/erase", password=PASSWORD)
+    assert chat.close_code() == inbox.close_code() == Close.LOGGED_OUT
+    assert partner.close_code() == Close.ENDED
+
+
 LOSSES = {
     "ban": (
         lambda app, match: Member.objects.filter(pk=match.first_id).update(banned_at=timezone.now()),
