@@ -1,29 +1,43 @@
 """What the rest of the site calls. Call it inside the transaction that makes the news true."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import timedelta
 from itertools import islice
 
-from django.db.models import Exists, OuterRef
+from django.db import connection
 from django.utils import timezone
 
-from members.models import Member
-from notifications.models import Channel, Device, Notice
+from notifications.models import Notice
 from notifications.tasks import deliver_notices
 
 UNREAD_WAIT = timedelta(minutes=10)
 FROM_ROUNDS = {Notice.Kind.MATCH, Notice.Kind.REMINDER, Notice.Kind.PAUSED}
-BATCH = 2_000
+BATCH = 900
+
+# In SQL, as every chat message comes through here, and building it with the ORM was half a message's cost.
+INSERT = """
+    INSERT INTO notifications_notice (
+        member_id, channel, kind, "key", priority, created_at, due_at,
+        state, refusals, error, address, subject, text, html
+    )
+    SELECT member.id, channel, %s, %s, %s, %s, %s, 'waiting', 0, '', '', '', '', ''
+    FROM members_member member, (SELECT 'mail' AS channel UNION ALL SELECT 'push') channels
+    WHERE member.id IN ({ids}) AND NOT member.is_demo
+        AND (channel = 'mail' OR EXISTS (SELECT 1 FROM notifications_device WHERE member_id = member.id))
+    ON CONFLICT DO NOTHING
+"""
 
 
 def notify(*, member_ids: Iterable[int], kind: Notice.Kind, key: str, wait: timedelta = timedelta()) -> None:
     """Tell each member, once per `kind` and `key`."""
     priority = Notice.Priority.ROUND if kind in FROM_ROUNDS else Notice.Priority.PERSONAL
-    details = {"kind": kind, "key": key, "priority": priority, "due_at": timezone.now() + wait}
+    now = timezone.now()
+    times = [connection.ops.adapt_datetimefield_value(moment) for moment in (now, now + wait)]
     remaining = iter(member_ids)
-    while batch := list(islice(remaining, BATCH)):
-        notices = (Notice(member_id=pk, channel=channel, **details) for pk, channel in _reachable(batch))
-        Notice.objects.bulk_create(notices, ignore_conflicts=True)
+    with connection.cursor() as cursor:
+        while batch := list(islice(remaining, BATCH)):
+            statement = INSERT.format(ids=", ".join(["%s"] * len(batch)))
+            cursor.execute(statement, [str(kind), key, int(priority), *times, *batch])
     if not wait:
         deliver_notices.delay_on_commit()
 
@@ -36,11 +50,3 @@ def notify_unread(*, member_id: int, key: str) -> None:
 def withdraw(*, member_ids: Iterable[int], kind: Notice.Kind, key: str) -> None:
     """Drop a notice if it is still waiting. Either way, the same `key` can be used again."""
     Notice.objects.filter(member__in=member_ids, kind=kind, key=key).delete()
-
-
-def _reachable(member_ids: list[int]) -> Iterator[tuple[int, Channel]]:
-    real = Member.objects.filter(pk__in=member_ids, is_demo=False)
-    for pk, has_device in real.values_list("pk", Exists(Device.objects.filter(member=OuterRef("pk")))):
-        yield pk, Channel.MAIL
-        if has_device:
-            yield pk, Channel.PUSH

@@ -188,6 +188,13 @@ def test_the_sites_name_stays_text(smtp, later, member, settings):
     assert "<b>" not in smtp.mails[0].get_body(["html"]).get_content()
 
 
+def test_a_large_round_is_queued_in_a_few_queries(db, django_assert_num_queries):
+    members = crowd(1_000)
+    with django_assert_num_queries(2):
+        tell(*members)
+    assert delivery.due("mail").count() == 1_000
+
+
 def test_generated_members_get_nothing(member):
     Member.objects.update(is_demo=True)
     tell(member)
