@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 import tempfile
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 
 import psycopg
@@ -33,11 +34,12 @@ def postgres():
 
 
 def contents(file):
-    """Every row of every table. PostgreSQL reorders JSON's keys, so those are sorted."""
+    """Every row of every table, without the differences that are only of spelling."""
 
-    def plain(value):
-        is_object = isinstance(value, str) and value.startswith(('{"', '[{"'))
-        return json.dumps(json.loads(value), sort_keys=True) if is_object else value
+    def plain(column, value):
+        if isinstance(value, str) and value.startswith(("{", "[")) and column != "text":
+            return json.dumps(json.loads(value, parse_float=lambda digits: float(digits) + 0), sort_keys=True)
+        return datetime.fromisoformat(value) if value and column.endswith("_at") else value
 
     with closing(sqlite3.connect(file)) as database:
         database.row_factory = sqlite3.Row
@@ -46,7 +48,7 @@ def contents(file):
         }
         return {
             table: {
-                frozenset((column, plain(value)) for column, value in dict(row).items())
+                frozenset((column, plain(column, value)) for column, value in dict(row).items())
                 for row in database.execute(f"SELECT * FROM {table}")
             }
             for table in tables - {"django_migrations", "sqlite_sequence", "sqlite_stat1", "backup_keys"}

@@ -1,0 +1,18 @@
+FROM python:3.12-slim AS build
+RUN pip install --no-cache-dir uv==0.14.0
+WORKDIR /source
+# Dependencies first, so that a change to the code does not install them again.
+COPY pyproject.toml .
+RUN uv venv /opt/mkq \
+    && uv pip install --no-cache --compile-bytecode --python /opt/mkq --requirements pyproject.toml --group headless
+COPY . .
+RUN uv pip install --no-cache --compile-bytecode --python /opt/mkq --no-deps .
+
+FROM python:3.12-slim
+COPY --from=build /opt/mkq /opt/mkq
+RUN useradd --uid 10001 --create-home mkq
+USER 10001
+WORKDIR /opt/mkq
+ENV PATH=/opt/mkq/bin:$PATH PYTHONUNBUFFERED=1
+EXPOSE 8000
+CMD ["mkq", "serve", "--host", "0.0.0.0"]
