@@ -1,6 +1,6 @@
 """How many mutual yeses a round finds in the reference world, and how close to the optimum, how fast.
 
-All of it is a simulation. The full run takes some twenty minutes, nearly all of them the baseline's.
+All of it is a simulation. The full run takes about twelve minutes, most of them the baseline's.
 """
 
 import time
@@ -102,7 +102,7 @@ def greedy(world: World, scores: np.ndarray, met: np.ndarray = NO_PAIRS) -> np.n
 
 
 def outcomes(members: int, seed: int) -> dict[str, float]:
-    """Mutual yeses are per round, over four rounds in a row. Only MKQ's members answer a veil."""
+    """Mutual yeses in a round, and per round over four in a row. Only MKQ's members answer a veil."""
     world, rng = World(SITE, seed), np.random.default_rng(seed)
     study = calibrate(world)
     world.seeks[members:] = False  # a quick run pairs only some of the site
@@ -123,19 +123,22 @@ def outcomes(members: int, seed: int) -> dict[str, float]:
         left_out += 1
         left_out[rounds["exact"][-1]] = 0
 
-    pairs = {name: np.concatenate(each) for name, each in rounds.items()}
-    figures = {f"mutual_{name}": mutual_yeses(world, each) / ROUNDS for name, each in pairs.items()}
-    ours = pairs["exact"]
+    counts = {name: [mutual_yeses(world, pairs) for pairs in each] for name, each in rounds.items()}
+    ours = rounds["exact"]
+    counts["veiled"] = [
+        mutual_yeses(world, pairs, through_the_veil(world, study, pairs, rng)) for pairs in ours
+    ]
     liking = yes_chance(world.true_ratings(slice(None), world.z))
     appeal = np.average(liking, axis=0, weights=world.seeks[:, world.genders])
-    least_liked = appeal[:members].argsort()[: members // 10]
-    return figures | {
-        "mutual_veiled": mutual_yeses(world, ours, through_the_veil(world, study, ours, rng)) / ROUNDS,
-        "mutual_predicted": entrants_of(world, study).mutual_chance(ours).sum() / ROUNDS,
-        "pairs_per_round": len(ours) / ROUNDS,
-        "baseline_pairs_per_round": len(pairs["baseline"]) / ROUNDS,
-        "matched_in_four_rounds": len(np.unique(ours)) / members,
-        "least_liked_matched_in_four_rounds": np.isin(least_liked, ours).mean(),
+    matched = np.isin(np.arange(members), np.concatenate(ours))
+    return {
+        **{f"mutual_{name}": each[0] for name, each in counts.items()},
+        **{f"mutual_{name}_four_rounds": sum(each) / ROUNDS for name, each in counts.items()},
+        "mutual_predicted": entrants_of(world, study).mutual_chance(ours[0]).sum(),
+        "pairs": len(ours[0]),
+        "baseline_pairs": len(rounds["baseline"][0]),
+        "matched_in_four_rounds": matched.mean(),
+        "least_liked_matched_in_four_rounds": matched[appeal[:members].argsort()[: members // 10]].mean(),
     }
 
 
@@ -199,6 +202,8 @@ def main() -> None:
         "mutual_over_baseline": mean["mutual_veiled"] / mean["mutual_baseline"],
         "mutual_over_baseline_worst_seed": min(run["mutual_veiled"] / run["mutual_baseline"] for run in runs),
         "mutual_over_baseline_unveiled": mean["mutual_exact"] / mean["mutual_baseline"],
+        "mutual_over_baseline_four_rounds": mean["mutual_veiled_four_rounds"]
+        / mean["mutual_baseline_four_rounds"],
         "kept_through_veil": mean["mutual_veiled"] / mean["mutual_exact"],
         "share_of_optimum": min(figures["share_of_optimum_two_sided"], figures["share_of_optimum_mixed"]),
     }

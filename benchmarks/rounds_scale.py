@@ -86,7 +86,7 @@ def measure(members: int, folder: Path, *, second_worker: bool) -> dict[str, flo
     from members.models import Community, Pool
 
     pool, world = Pool.objects.create(name=str(members)), World(members)
-    populate(Community.objects.create(name=pool.name, pool=pool), world)
+    populate(Community.objects.create(name=pool.name, pool=pool), world, ratings=10)
     before = bare_seconds(eligible_pairs(world))
     seconds, peak, pairs = time_round(pool.pk, 1, folder)
     bare = (before + bare_seconds(eligible_pairs(world))) / 2

@@ -38,7 +38,8 @@ def start_round(
     _lock_schedule(pool.pk)
     rounds = pool.rounds.filter(is_preview=is_preview)
     newer = rounds.none() if after is None else rounds.filter(pk__gt=after).exclude(state=State.FAILED)
-    if started := (rounds.filter(state__in=Round.UNDER_WAY) | newer).last():
+    same_slot = rounds.filter(slot=slot) if slot else rounds.none()
+    if started := (rounds.filter(state__in=Round.UNDER_WAY) | newer | same_slot).last():
         return started
     round_ = Round.objects.create(pool=pool, is_preview=is_preview, slot=slot, state=State.GATHERING)
     Step.objects.create(round=round_, stage=State.GATHERING)

@@ -2,24 +2,17 @@
 
 from datetime import timedelta
 
-import numpy as np
 from django.db.models import F
 
-from matching.calibration import store_ratings
 from matching.models.matches import Match
 from matching.models.rounds import Schedule
-from matching.priors import current_prior
 from matching.rounds.schedule import schedule_of
+from tests.matching.rated import give_ratings
 
 
 def make_ready(*members, ratings=10):
     """Each rates some cards, and their pool drops its floor, so that only the other rules decide."""
-    cards = current_prior().cards.ids[:ratings]
-    store_ratings(
-        member_ids=np.repeat([member.pk for member in members], ratings),
-        card_ids=np.tile(cards, len(members)),
-        values=np.random.default_rng(0).integers(1, 8, ratings * len(members)),
-    )
+    give_ratings(members, ratings)
     for pool_id in {member.community.pool_id for member in members}:
         Schedule.objects.filter(pk=schedule_of(pool_id).pk).update(floor=None)
 

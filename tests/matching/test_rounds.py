@@ -15,6 +15,7 @@ from matching.matches import answer_match, leave_match, open_match_of
 from matching.models.matches import Answer, Match, Side
 from matching.models.rounds import LeftOut, Round, Schedule, Step
 from matching.pairing.solve import EXACT_UP_TO
+from matching.rounds.gathering import gather
 from matching.rounds.publishing import publish_pairs
 from matching.rounds.running import run_round
 from matching.rounds.status import round_status
@@ -127,6 +128,20 @@ def test_the_floor_falls_away_for_members_left_out_of_two_rounds(pool):
     Schedule.objects.update(floor=3)
     assert [run_round(pool=pool).pairs for _ in range(3)] == [0, 0, 1]
     assert not LeftOut.objects.exists()
+
+
+def test_a_round_knows_who_answers_who_has_been_away_and_who_has_waited(pool, member, partner, outsider):
+    away = make_member(member.community, last_login=timezone.now() - timedelta(days=90))
+    make_ready(outsider, away)
+    make_match(member, partner)
+    answer_match(side=open_match_of(member), answer=Answer.NO)
+    age_matches(days=7)
+    LeftOut.objects.create(member=outsider)
+
+    snapshot, _ = gather(Round.objects.create(pool=pool, state=Round.State.GATHERING))
+    answering, silent, new, absent = snapshot.entrants.presence[snapshot.ids.argsort()]
+    assert answering > new > max(silent, absent)
+    assert snapshot.ids[snapshot.entrants.priority > 0].tolist() == [outsider.pk]
 
 
 def test_nothing_that_one_side_does_changes_what_the_other_is_told(pool, member, partner, outsider):

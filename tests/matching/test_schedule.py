@@ -75,8 +75,10 @@ def test_a_round_under_way_serves_a_slot_that_falls_due(overdue):
     assert Round.objects.count() == 1
 
 
-def test_the_database_refuses_a_second_round_for_a_slot(overdue):
+def test_a_slot_that_has_had_its_round_gets_no_second(overdue):
     Round.objects.create(pool=overdue.pool, slot=overdue.next_at, state=Round.State.PUBLISHED)
+    start_due_rounds()
+    assert Round.objects.count() == 1
     with pytest.raises(IntegrityError):
         Round.objects.create(pool=overdue.pool, slot=overdue.next_at, state=Round.State.GATHERING)
 
