@@ -46,15 +46,18 @@ def speed(portrait: Path, *, repeats: int) -> dict[str, float]:
     for name, picture in photos.items():
         photo = encoded(picture, quality=92)
         times = [[_seconds(run, photo) for run in (baseline, trace)] for _ in range(repeats + 1)]
-        slow, fast = 1000 * np.median(times[1:], axis=0)
+        # The best run of each is the one that other processes disturbed least.
+        (slow, slow_cpu), (fast, fast_cpu) = 1000 * np.min(times[1:], axis=0)
         figures |= {f"{name}baseline_ms": slow, f"{name}trace_ms": fast, f"{name}speedup": slow / fast}
+        figures[f"{name}cpu_speedup"] = slow_cpu / fast_cpu
     return figures
 
 
-def _seconds(run: Callable[[bytes], object], photo: bytes) -> float:
-    start = time.perf_counter()
+def _seconds(run: Callable[[bytes], object], photo: bytes) -> tuple[float, float]:
+    """By the clock, and of processor time in all threads."""
+    clock, processor = time.perf_counter(), time.process_time()
     run(photo)
-    return time.perf_counter() - start
+    return time.perf_counter() - clock, time.process_time() - processor
 
 
 def memory(portrait: Path, *, quick: bool) -> dict[str, float]:

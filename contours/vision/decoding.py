@@ -25,6 +25,8 @@ FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "BMP")
 MAX_SCANS = 1000
 # Some rare kinds of file take 16 bytes a pixel to decode, where others take up to 10.
 MAX_DEEP_PIXELS = 64_000_000
+MAX_SIDE = 65_535  # JPEG's own limit
+_OPENCV_SIDE = 32_766  # the longest that it can warp
 STRIP = 256  # rows converted at a time, so that a large image is never copied whole
 
 # The largest photos take a gigabyte while they are decoded, so threads take turns.
@@ -51,11 +53,13 @@ def decode(photo: bytes, shrink_for: Callable[[tuple[int, int]], int], *, most_p
         raise Refused(Cause.TOO_MANY_BYTES)
     with _failures_as_refusals(photo), Image.open(io.BytesIO(photo), formats=FORMATS) as image:
         width, height = size = image.size
-        if width * height > (MAX_DEEP_PIXELS if _is_deep(image, photo) else MAX_PIXELS):
+        limit = MAX_DEEP_PIXELS if _is_deep(image, photo) else MAX_PIXELS
+        if width * height > limit or max(size) > MAX_SIDE:
             raise Refused(Cause.TOO_MANY_PIXELS)
         if image.info.get("progressive") and photo.count(b"\xff\xda") > MAX_SCANS:
             raise Refused(Cause.CUT_OFF)
-        least = 2 ** max(0, math.ceil(math.log(width * height / most_pixels, 4)))
+        excess = max(1, math.sqrt(width * height / most_pixels), max(size) / _OPENCV_SIDE)
+        least = 2 ** math.ceil(math.log2(excess))
         with _decoding:
             if image.format in ("JPEG", "MPO"):
                 pixels, shrink = _jpeg(image, max(least, shrink_for(size)))
@@ -89,8 +93,10 @@ def _is_deep(image: Image.Image, photo: bytes) -> bool:
         return getattr(image, "is_animated", False)
     if image.format == "HEIF":
         return image.has_transparency_data or image.info["bit_depth"] > 8
-    if image.format == "AVIF":  # Pillow does not tell its depth; the av1C box's high_bitdepth flag does
-        return image.has_transparency_data or bool(photo[photo.index(b"av1C") + 6] & 0x40)
+    if image.format == "AVIF":
+        flags = photo[photo.index(b"av1C") + 6]  # Pillow does not pass these on
+        high_bit_depth, subsampled = flags & 0x40, flags & 0x08
+        return image.has_transparency_data or bool(high_bit_depth) or not subsampled
     return False
 
 
