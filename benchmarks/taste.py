@@ -81,7 +81,7 @@ def run_split(
     plain, genders = features(rated.contours), rated.genders
     standard = standardise(plain, plain[seen])
     priors: dict[str, tuple[Prior, NDArray]] = {}
-    for name, described in {"mkq": describe(rated.contours), "plain": plain}.items():
+    for name, described in [("mkq", describe(rated.contours).astype(float)), ("plain", plain)]:
         prior = learn_prior(described[seen], genders[seen], ratings, rng)
         priors[name] = prior, prior.faces(described[unseen], genders[unseen])
 

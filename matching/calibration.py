@@ -2,14 +2,16 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
+from itertools import chain
 from typing import Any
 from uuid import UUID
 
 import numpy as np
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError, connection, transaction
-from django.db.models import Count, F, OuterRef, Q, Subquery
+from django.db import connection, transaction
+from django.db.models import Count, F, OuterRef, Subquery
 from django.http import Http404
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
@@ -21,10 +23,19 @@ from matching.taste import Posterior
 from matching.taste.choosing import check_cards, choose_cards
 from matching.taste.explaining import Leaning
 from matching.taste.ratings import HIGHEST, LOWEST
+from members.limits import limit
 from members.models import Gender, Member
 
 ENOUGH_RATINGS = 10
-HAS_ENOUGH_RATINGS = Q(taste__ratings__gte=ENOUGH_RATINGS)  # a filter on members
+MOST_A_MINUTE = 600
+
+# Every tap runs these three, and the ORM would spend longer on writing them than the database on them.
+_INSERT = "INSERT INTO matching_rating (member_id, card_id, value, is_check) VALUES"
+_RATED = "SELECT card_id, value FROM matching_rating WHERE member_id = %s"
+_NOTE_CHANGE = """
+    INSERT INTO matching_taste AS taste (member_id, packed, ratings, revision) VALUES (%s, %s, 1, 1)
+    ON CONFLICT (member_id) DO UPDATE SET ratings = taste.ratings + %s, revision = taste.revision + 1
+"""
 
 
 @dataclass(frozen=True)
@@ -32,7 +43,7 @@ class Face:
     """A card as a member gets it."""
 
     id: UUID
-    points: NDArray
+    svg: str
     description: str  # for those who cannot see it
 
 
@@ -85,7 +96,7 @@ class Calibration:
             count=count,
             rng=np.random.default_rng([self.member.pk, self.count]),
         )
-        return [Face(cards.public_ids[row], cards.points[row], _describe(self.site, row)) for row in rows]
+        return [Face(cards.public_ids[row], cards.drawing(row), _describe(self.site, row)) for row in rows]
 
 
 def _describe(site: SitePrior, row: int) -> str:
@@ -100,8 +111,9 @@ def in_words(leanings: list[Leaning]) -> list:
 
 def calibration_of(member: Member, site: SitePrior | None = None) -> Calibration:
     site = site or current_prior()
-    rated = Rating.objects.filter(member=member.pk).values_list("card_id", "value")
-    ids, values = np.array(list(rated), dtype=int).reshape(-1, 2).T
+    with connection.cursor() as cursor:
+        cursor.execute(_RATED, [member.pk])
+        ids, values = np.fromiter(chain.from_iterable(cursor.fetchall()), dtype=int).reshape(-1, 2).T
     rows, known = site.cards.find(ids)
     return Calibration(member, site, rows[known], values[known])
 
@@ -120,35 +132,27 @@ def rate_contour(*, member: Member, card: UUID, value: int) -> Calibration:
     """Rate a card. Rating it again replaces the value, so a double tap or a retry counts once."""
     if not LOWEST <= value <= HIGHEST:
         raise ValidationError(_("Choose a number from 1 to 7."), code="invalid")
+    limit(member, "rate", times=MOST_A_MINUTE, per=timedelta(minutes=1))
     site = current_prior()
     row = _row_of(site, card)
-    key = {"member_id": member.pk, "card_id": int(site.cards.ids[row])}
-    is_check = bool(check_cards(row + 1, member.pk)[row])
-    try:
-        with transaction.atomic():
-            _note_change(member, added=1)
-            Rating.objects.create(**key, value=value, is_check=is_check)
-    except IntegrityError:
-        with transaction.atomic():
-            _note_change(member, added=0)
-            Rating.objects.filter(**key).update(value=value)
+    card_id, is_check = int(site.cards.ids[row]), bool(check_cards(row + 1, member.pk)[row])
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(
+            f"{_INSERT} (%s, %s, %s, %s) ON CONFLICT DO NOTHING", [member.pk, card_id, value, is_check]
+        )
+        added = cursor.rowcount
+        if not added:
+            Rating.objects.filter(member=member, card=card_id).update(value=value)
+        cursor.execute(_NOTE_CHANGE, [member.pk, b"", added])
     return calibration_of(member, site)
 
 
 def undo_rating(*, member: Member, card: UUID) -> Calibration:
     site = current_prior()
-    with transaction.atomic():
-        _note_change(member, added=0)
+    with transaction.atomic(), connection.cursor() as cursor:
         if Rating.objects.filter(member=member, card=site.cards.ids[_row_of(site, card)]).delete()[0]:
-            _note_change(member, added=-1)
+            cursor.execute(_NOTE_CHANGE, [member.pk, b"", -1])
     return calibration_of(member, site)
-
-
-def _note_change(member: Member, *, added: int) -> None:
-    """Mark the stored taste as stale. The row's lock also makes the member's requests take turns."""
-    taste = Taste.objects.filter(pk=member.pk)
-    while not taste.update(ratings=F("ratings") + added, revision=F("revision") + 1):
-        Taste.objects.bulk_create([Taste(pk=member.pk)], ignore_conflicts=True)
 
 
 def store_ratings(
@@ -161,13 +165,12 @@ def store_ratings(
     )
     table = np.column_stack(np.broadcast_arrays(member_ids, card_ids, values, checks)).astype(int)
     # Whole numbers written into the statement: many times faster than a model instance for each.
-    insert = f"INSERT INTO {Rating._meta.db_table} (member_id, card_id, value, is_check) VALUES "
     for first in range(0, len(members), 500):
         block = members[first : first + 500].tolist()
         rows = table[(first <= inverse) & (inverse < first + 500)].tolist()
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute(
-                insert + ",".join(f"({m},{card},{value},{bool(check)})" for m, card, value, check in rows)
+                _INSERT + ",".join(f"({m},{card},{value},{bool(check)})" for m, card, value, check in rows)
             )
             Taste.objects.bulk_create([Taste(pk=pk) for pk in block], ignore_conflicts=True)
             Taste.objects.filter(pk__in=block).update(

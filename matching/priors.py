@@ -1,16 +1,18 @@
 """The site's prior: loading it, with the cards that it knows, and refitting it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 from functools import cached_property, lru_cache
+from threading import Lock
 from uuid import UUID
 
 import numpy as np
-from django.db.models import QuerySet, Sum
+from django.db.models import QuerySet, Subquery, Sum
 from django.utils import timezone
 from numpy.typing import NDArray
 
 from contours.decks import current_decks, shape_model_of
+from contours.geometry.drawing import svg
 from contours.geometry.features import features
 from contours.geometry.layout import unpack
 from contours.models import Card, Deck
@@ -24,6 +26,8 @@ from members.models import Gender, Member
 # A refit waits for this much change: it spares the database, and successive priors give no member away.
 CHANGE_TO_REFIT = 0.05
 LONGEST_WAIT = timedelta(days=7)
+
+_first_fit = Lock()  # a new site's first visitors wait for one fit, rather than each making their own
 
 
 def gender_code(gender: str) -> int:
@@ -44,6 +48,7 @@ class Cards:
     points: NDArray
     in_use: NDArray[np.bool_]
     newest_decks: dict[str, Deck]
+    _drawings: dict[int, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, deck_ids: list[int]) -> "Cards":
@@ -66,6 +71,12 @@ class Cards:
     @cached_property
     def rows(self) -> dict[UUID, int]:
         return {public_id: row for row, public_id in enumerate(self.public_ids)}
+
+    def drawing(self, row: int) -> str:
+        """Drawn once, since all members rate the same cards."""
+        if row not in self._drawings:
+            self._drawings[row] = svg(self.points[row])
+        return self._drawings[row]
 
     def find(self, ids: NDArray) -> tuple[NDArray, NDArray[np.bool_]]:
         """The row of each id, and whether it is one: a deck may have been dealt since these were read."""
@@ -97,8 +108,11 @@ def newest_first() -> QuerySet[Prior]:
 
 
 def current_prior() -> SitePrior:
-    public_id = newest_first().values_list("public_id", flat=True).first()
-    return _load(public_id or refit_prior().public_id)
+    ids = newest_first().values_list("public_id", flat=True)
+    if not (public_id := ids.first()):
+        with _first_fit:
+            public_id = ids.first() or refit_prior().public_id
+    return _load(public_id)
 
 
 @lru_cache(maxsize=2)
@@ -147,7 +161,7 @@ def refit_prior() -> Prior:
     stored = Prior.objects.create(
         format=FORMAT, packed=prior.pack(), decks=deck_ids, revisions=revisions, analysis=analysis
     )
-    # The one before stays, for whoever has just read its id.
-    kept = list(Prior.objects.order_by("-pk").values_list("pk", flat=True)[:2])
-    Prior.objects.filter(pk__lt=kept[-1]).delete()
+    # One that was replaced a moment ago stays, for whoever has just read its id.
+    settled = Prior.objects.filter(created_at__lt=stored.created_at - timedelta(minutes=10))
+    Prior.objects.filter(pk__lt=Subquery(settled.order_by("-pk").values("pk")[:1])).delete()
     return stored

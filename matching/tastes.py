@@ -12,7 +12,7 @@ from contours.geometry.layout import unpack
 from contours.models import Contour
 from matching.calibration import calibration_of
 from matching.models.matches import Answer, Side
-from matching.models.tastes import Rating, Taste
+from matching.models.tastes import Rating
 from matching.priors import SitePrior, current_prior, prior_is_due, read_ratings, refit_prior
 from matching.taste import DIMENSIONS, Prior, Ratings, Tastes, describe, fit_members
 from matching.taste.answers import fit_answers
@@ -65,7 +65,7 @@ def refit_tastes(*, force: bool = False) -> None:
     if force or prior_is_due():
         refit_prior()
     ids, _, records, stale = _fresh_records(Member.objects.filter(taste__isnull=False), current_prior())
-    update = f"UPDATE {Taste._meta.db_table} SET packed = %s WHERE member_id = %s"
+    update = "UPDATE matching_taste SET packed = %s WHERE member_id = %s"
     for block in _blocks(stale):
         # `bulk_update` would build a CASE as long as the block.
         with transaction.atomic(), connection.cursor() as cursor:

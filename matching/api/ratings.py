@@ -7,7 +7,6 @@ from rest_framework import serializers
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from contours.geometry.drawing import svg
 from matching.calibration import Calibration, Face, calibration_of, rate_contour, undo_rating
 from matching.taste.ratings import HIGHEST, LOWEST
 from members.api.base import ApiRequest
@@ -51,8 +50,7 @@ class CalibrationSerializer(ProgressSerializer):
 
 
 def _respond(calibration: Calibration, cards: list[Face]) -> Response:
-    drawn = [{"id": card.id, "svg": svg(card.points), "description": card.description} for card in cards]
-    return Response(calibration.progress | {"cards": drawn})
+    return Response(calibration.progress | {"cards": [vars(card) for card in cards]})
 
 
 def _next(calibration: Calibration, asked: dict[str, Any]) -> Response:

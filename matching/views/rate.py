@@ -1,4 +1,6 @@
 from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -21,7 +23,10 @@ def rate(request: MemberRequest) -> HttpResponse:
     if request.method == "POST":
         form = RatingForm(request.POST)
         if form.is_valid():
-            rate_contour(member=request.user, **form.cleaned_data)
+            try:
+                rate_contour(member=request.user, **form.cleaned_data)
+            except ValidationError as refusal:
+                messages.error(request, refusal.messages[0])
         return redirect("rate")
     calibration = calibration_of(request.user)
     context = {

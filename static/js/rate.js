@@ -27,10 +27,15 @@ let welcomed = count >= enough;
 let unsent = 0;
 let lastRequest = Promise.resolve();
 
+function showWhetherBusy() {
+  stage.setAttribute("aria-busy", Boolean(turning) || !hand.length);
+  stage.classList.toggle("empty", !hand.length);
+}
+
 function show() {
   $("#tally").textContent = (count < enough ? words.towards : words.beyond).replace("{count}", count);
   $("#undo").setAttribute("aria-disabled", !past.length);
-  stage.setAttribute("aria-busy", !hand.length);
+  showWhetherBusy();
   if (!hand.length || hand[0] === shown) return;
   shown = hand[0];
   const drawing = stage.querySelector(".contour");
@@ -45,7 +50,9 @@ function pause() {
   turning = setTimeout(() => {
     turning = false;
     $(".chosen")?.classList.remove("chosen");
+    showWhetherBusy();
   }, TURN);
+  showWhetherBusy();
 }
 
 function open(panel) {
@@ -75,6 +82,7 @@ function receive(answer) {
   if (!hand.length) open($("#finished"));
   else if (count >= enough && !welcomed) open($("#enough"));
   welcomed ||= count >= enough;
+  $("#done")?.toggleAttribute("hidden", count < enough);
 }
 
 /** Make a request after those before it, for as long as it takes. Each is safe to repeat. */
@@ -87,7 +95,7 @@ function send(request) {
         $("#trouble").hidden = true;
         break;
       } catch (error) {
-        const passing = error.status === 0 || error.status >= 500;
+        const passing = [0, 429].includes(error.status) || error.status >= 500;
         $("#trouble").textContent = passing ? words.unsaved : error.message;
         $("#trouble").hidden = false;
         if (!passing) break;
@@ -149,4 +157,5 @@ $("main").addEventListener("keydown", (event) => {
   [...form.querySelectorAll("button")].find(shortcut)?.click();
 });
 addEventListener("beforeunload", (event) => unsent && event.preventDefault());
+showWhetherBusy();
 form.focus({ preventScroll: true });

@@ -6,9 +6,8 @@ from django.core.exceptions import ValidationError
 from django.urls import reverse
 
 from contours.models import Card
-from matching.calibration import HAS_ENOUGH_RATINGS, calibration_of, rate_contour, rating_count, undo_rating
+from matching.calibration import calibration_of, rate_contour, rating_count, undo_rating
 from matching.models.tastes import Rating
-from members.models import Member
 from tests.factories import make_member
 from tests.matching.rated import give_ratings
 
@@ -24,13 +23,13 @@ def test_ten_ratings_raise_the_meter_and_make_a_member_eligible(api, member):
     answer = client.get(CARDS).json()
     meters = [answer["meter"]]
     for value in [1, 7, 3, 4, 5, 6, 2, 4, 5, 3]:
-        assert not Member.objects.filter(HAS_ENOUGH_RATINGS).exists()
+        assert answer["to_go"]
         answer = client.put(rating_url(answer["cards"][0]["id"]), {"value": value}).json()
         meters.append(answer["meter"])
     assert (answer["count"], answer["to_go"]) == (10, 0)
     assert meters == sorted(meters)
     assert meters[0] == 0 < 20 < meters[-1] < 90
-    assert Member.objects.get(HAS_ENOUGH_RATINGS) == member
+    assert rating_count(member) == 10
     assert [rating.is_check for rating in Rating.objects.order_by("pk")] == 2 * [
         False,
         False,
@@ -62,6 +61,16 @@ def test_bad_ratings_are_refused_and_nothing_is_stored(api, client, member):
     assert client.put(rating_url(card), {"value": 4}, "application/json").status_code in (401, 403)
     with pytest.raises(ValidationError, match="1 to 7"):
         rate_contour(member=member, card=card, value=9)
+    assert not Rating.objects.exists()
+
+
+def test_ratings_past_the_limit_are_refused_with_a_reason(api, pages, member, monkeypatch):
+    monkeypatch.setattr("matching.calibration.MOST_A_MINUTE", 0)
+    card = calibration_of(member).next_cards(1)[0].id
+    assert api(member).put(rating_url(card), {"value": 4}).status_code == 429
+    assert (
+        "a lot at once" in pages(member).post(reverse("rate"), {"card": card, "value": 4}, follow=True).text
+    )
     assert not Rating.objects.exists()
 
 
@@ -101,11 +110,11 @@ def test_queries_do_not_grow_with_ratings(api, pages, member, django_assert_num_
     app, browser = api(member), pages(member)
     card = calibration_of(member).next_cards(1)[0].id
     for queries, request in [
-        (8, lambda: app.put(rating_url(card), {"value": 4})),
-        (4, lambda: app.get(CARDS)),
-        (4, lambda: app.get(reverse("api:taste"))),
-        (4, lambda: browser.get(reverse("rate"))),
-        (4, lambda: browser.get(reverse("your-type"))),
+        (9, lambda: app.put(rating_url(card), {"value": 4})),
+        (5, lambda: app.get(CARDS)),
+        (5, lambda: app.get(reverse("api:taste"))),
+        (5, lambda: browser.get(reverse("rate"))),
+        (5, lambda: browser.get(reverse("your-type"))),
     ]:
         with django_assert_num_queries(queries):
             assert request().status_code == 200
