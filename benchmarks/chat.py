@@ -2,6 +2,7 @@
 
 The site runs as in production: web, worker and beat on PostgreSQL and Redis. Messages leave random
 sockets at Poisson times, and every socket keeps the page's heartbeat. The two servers take turns.
+In the `reading_` turns, each message is also answered by a read mark, which doubles the frames.
 """
 
 import asyncio
@@ -123,6 +124,7 @@ class Crowd:
 
 def make_chats(sockets: int) -> list[tuple[str, str]]:
     """A chat's id and a member's token for each socket."""
+    from django.db import connection
     from django.test import Client
     from django.utils import timezone
 
@@ -150,6 +152,8 @@ def make_chats(sockets: int) -> list[tuple[str, str]]:
         )
         for n, member in enumerate(members)
     )
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")
     logins = []
     for n, member in enumerate(members):
         client = Client()
@@ -184,25 +188,26 @@ async def measure(site: Crowd, bare: Crowd, logins: list[tuple[str, str]], turns
     return figures
 
 
+def bare_server(port: int, workers: list[str], folder: Path) -> Process:
+    command = [sys.executable, "-m", "uvicorn", "benchmarks.chat_bare:application", *workers]
+    command += ["--app-dir", str(Path(__file__).parents[1]), "--port", str(port), "--log-level", "warning"]
+    command += ["--lifespan", "off", "--ws-per-message-deflate", "false"]  # as `mkq serve` has them
+    return Process(command, log=folder / "bare.log", ready=lambda: is_listening(port))
+
+
 def main() -> None:
-    options = parser(__doc__).parse_args()
+    arguments = parser(__doc__)
+    arguments.add_argument("--workers", default="2", help="web processes; default: 2, as in Compose")
+    options = arguments.parse_args()
     sockets, turns = (500, 1) if options.quick else (2_000, 6)
-    with (
-        services() as (postgres, redis),
-        tempfile.TemporaryDirectory() as folder,
-        Site(Path(folder), database_url=postgres.url, redis_url=redis.url) as site,
-    ):
+    workers, port = ["--workers", options.workers], free_port()
+    with services() as (postgres, redis), tempfile.TemporaryDirectory() as folder:
+        site = Site(Path(folder), database_url=postgres.url, redis_url=redis.url)
+        site.processes["web"].command = [*site.processes["web"].command, *workers]
+        site.processes = {"bare": bare_server(port, workers, Path(folder))} | site.processes
         attach(site.environment)
-        logins, port = make_chats(sockets), free_port()
-        uvicorn = [sys.executable, "-m", "uvicorn", "--app-dir", str(Path(__file__).parents[1])]
-        uvicorn += ["--port", str(port), "--lifespan", "off", "--ws-per-message-deflate", "false"]
-        command = [*uvicorn, "--log-level", "warning", "benchmarks.chat_bare:application"]
-        bare = Process(command, log=Path(folder) / "bare.log", ready=lambda: is_listening(port))
-        try:
-            bare.start()
-            figures = asyncio.run(measure(Crowd(site.port), Crowd(port), logins, turns))
-        finally:
-            bare.kill()
+        with site:
+            figures = asyncio.run(measure(Crowd(site.port), Crowd(port), make_chats(sockets), turns))
     show(figures, as_json=options.json)
 
 

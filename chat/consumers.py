@@ -23,9 +23,9 @@ def _admitted_state() -> QuerySet[Side, Any]:
 
 
 @Prepared
-def _between() -> QuerySet[Message]:
-    chat = Message.objects.filter(match=slot("match")).order_by("number")
-    return chat.filter(number__gt=slot("after"), number__lte=slot("last"))
+def _admitted_messages() -> QuerySet[Message]:
+    chat = Message.objects.filter(Exists(login_query()), match=slot("match"), match__ended_at=None)
+    return chat.filter(number__gt=slot("after")).order_by("number")[:BATCH]
 
 
 class InboxSocket(MemberSocket):
@@ -70,25 +70,27 @@ class ChatSocket(MemberSocket):
         self.check_login()
         raise Ended
 
-    def look(self) -> tuple[State, list[Message]]:
-        state = self.check()
-        if state.newest <= self.cursor:
-            return state, []
-        last = min(state.newest, self.cursor + BATCH)
-        query = _between.bind(match=self.side.match_id, after=self.cursor, last=last)
-        return state, list(Message.objects.raw(*query))
+    def fetch(self) -> list[Message]:
+        """The messages past the cursor, or none if access has been lost."""
+        query = _admitted_messages.bind(match=self.side.match_id, after=self.cursor, **self.login)
+        return list(Message.objects.raw(*query))
 
     async def catch_up(self) -> None:
-        while True:
-            state, messages = await in_thread(self.look)
-            for message in messages:
-                await self.deliver(message)
-            if len(messages) < BATCH:
-                break
+        state = await in_thread(self.check)
+        await self.deliver_up_to(state.newest)
         # A message already says that it is the newest.
         if self.state is None or state != self.state._replace(newest=state.newest):
-            self.state = state
-            await self.send_json({"type": "state", **state._asdict()})
+            self.state = state._replace(newest=self.cursor)
+            await self.send_json({"type": "state", **self.state._asdict()})
+
+    async def deliver_up_to(self, number: int) -> None:
+        while self.cursor < number:
+            messages = await in_thread(self.fetch)
+            if not messages:
+                await in_thread(self.check)  # which says why
+                return
+            for message in messages:
+                await self.deliver(message)
 
     async def deliver(self, message: Message) -> None:
         self.cursor = message.number
@@ -96,20 +98,19 @@ class ChatSocket(MemberSocket):
 
     async def on_send(self, command: dict[str, Any]) -> None:
         def store() -> Message:
-            self.check()
+            self.check_login()
             given = validated(NewMessageSerializer, command)
             return send_message(side=self.side, text=given["text"], client_id=given["id"])
 
         message = await in_thread(store)
         if message.number == self.cursor + 1:
             await self.deliver(message)
-        else:
-            await self.catch_up()
+        await self.deliver_up_to(message.number)
         await self.send_json({"type": "sent", "id": command["id"], "number": message.number})
 
     async def on_read(self, command: dict[str, Any]) -> None:
         def store() -> None:
-            self.check()
+            self.check_login()
             mark_read(side=self.side, **validated(ReadSerializer, command))
 
         await in_thread(store)
@@ -122,9 +123,8 @@ class ChatSocket(MemberSocket):
         await in_thread(announce)
 
     async def chat_changed(self, event: dict[str, Any]) -> None:
-        delivered = event["message"] is not None and event["message"] <= self.cursor
-        if event["match"] == self.side.match_id and not delivered:
-            await self.catch_up()
+        if event["match"] == self.side.match_id:
+            await (self.deliver_up_to(event["message"]) if event["message"] else self.catch_up())
 
     async def chat_typing(self, event: dict[str, Any]) -> None:
         if event["match"] == self.side.match_id:

@@ -223,6 +223,7 @@ def test_access_that_is_lost_without_a_nudge_stops_every_command_and_delivery(co
     assert sender.close_code() == typist.close_code() == reader.close_code() == code
     assert not match.messages.exists()
     if loss == "end":
+        Message.objects.create(match=match, number=1, sender=match.second, text="Too late")
         listener.send("ping")
     else:
         rowan.say(match, "Anyone there?")
