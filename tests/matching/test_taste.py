@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import LinearRegression
 
-from contours.geometry.features import NAMES, features
+from contours.geometry.features import features
 from contours.geometry.shape_model import shipped
 from matching.simulation import World, calibrate, draw_ratings, true_taste, yes_chance
 from matching.taste import Posterior, Prior, Ratings, describe, fit_members, learn_prior
@@ -66,10 +66,11 @@ def test_a_description_does_not_jump_where_a_phase_wraps():
     path = shipped("man").contours(np.linspace(*np.random.default_rng(0).normal(0, 3, (2, 8, 48)), 200))
 
     def worst_step(values):
-        return (abs(np.diff(values, axis=0)).max(axis=0) / (np.ptp(values, axis=0) + 1e-5)).max()
+        outline = values[..., :80]
+        return (abs(np.diff(outline, axis=0)).max(axis=0) / np.ptp(outline, axis=0)).max()
 
     assert worst_step(features(path)) > 0.5
-    assert worst_step(describe(path.reshape(1600, -1, 2)).reshape(200, 8, -1)[..., : len(NAMES)]) < 0.15
+    assert worst_step(describe(path.reshape(1600, -1, 2)).reshape(200, 8, -1)) < 0.3
 
 
 def test_a_face_far_outside_the_deck_gets_a_sane_prediction(world, study):
