@@ -12,7 +12,6 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-import django
 import numpy as np
 from django.core.management import call_command
 from django.db import connection
@@ -21,7 +20,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.report import parser, show
 from benchmarks.servers import Process, services, wait_until
-from benchmarks.site import CELERY, clean_environment
+from benchmarks.site import CELERY, attach, clean_environment
 from matching.simulation import World
 from matching.taste import DIMENSIONS
 
@@ -109,16 +108,13 @@ def main() -> None:
     small, large = (500, 5_000) if options.quick else (10_000, 100_000)
     with services() as (postgres, redis), tempfile.TemporaryDirectory() as folder:
         environment = clean_environment() | {
-            "DJANGO_SETTINGS_MODULE": "mkq.settings",
             "DATABASE_URL": postgres.url,
             "REDIS_URL": redis.url,
             "EMAIL_URL": "dummymail://",
             "SECRET_KEY": secrets.token_hex(32),
             "MKQ_DATA_DIR": folder,
         }
-        os.environ.clear()
-        os.environ.update(environment)
-        django.setup()
+        attach(environment)
         call_command("migrate", verbosity=0)
         tenth = measure(small, Path(folder), second_worker=False)["round_seconds"]
         figures = measure(large, Path(folder), second_worker=True)
