@@ -3,6 +3,7 @@
 FOLDER is as for `benchmarks.veil`, and should hold faces that the shipped models were not fitted on.
 """
 
+import time
 import timeit
 import zlib
 from collections.abc import Callable
@@ -34,7 +35,7 @@ def variety(contours: NDArray, genders: NDArray) -> dict[str, float]:
 
 def costs(members: int) -> dict[str, float]:
     def milliseconds(work: Callable[[], object], repeat: int) -> float:
-        return 1000 * float(np.median(timeit.repeat(work, number=1, repeat=repeat)))
+        return 1000 * float(np.median(timeit.repeat(work, timer=time.process_time, number=1, repeat=repeat)))
 
     crowd = shipped("woman").sample(members, np.random.default_rng(0))
     svg = drawing.svg(crowd[0]).encode()

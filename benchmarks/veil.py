@@ -62,7 +62,7 @@ class Happiness:
 
 
 # A mechanism veils a gallery, and says how many of those veils its best attacker names.
-Veiled = tuple[NDArray, int]
+Veiled = tuple[NDArray, float]
 
 
 def banded(gallery: Gallery, rng: np.random.Generator, bands: tuple[Bands, Bands]) -> Veiled:
@@ -85,7 +85,7 @@ def blended(gallery: Gallery, rng: np.random.Generator) -> Veiled:
     def blend() -> NDArray:
         return (gallery.contours + gallery.model.sample(len(gallery.contours), rng)) / 2
 
-    return blend(), attacks.by_rehearsal(blend)
+    return blend(), attacks.by_rehearsal(blend, rehearsals=8)
 
 
 def even_bands(count: int, low: float, high: float) -> Bands:
@@ -181,9 +181,9 @@ def measure(contours: NDArray, genders: NDArray, happy: NDArray, viewer_count: i
 
     gallery = viewers[0][0]
     crowd = gallery.model.sample(5000, rng)
-    start = time.perf_counter()
+    start = time.process_time()
     veil(crowd, gallery.model, gallery.taste, rng)
-    return figures | {"microseconds_per_veil": 1e6 * (time.perf_counter() - start) / len(crowd)}
+    return figures | {"microseconds_per_veil": 1e6 * (time.process_time() - start) / len(crowd)}
 
 
 def read_faces(folder: Path) -> tuple[NDArray, NDArray, NDArray]:

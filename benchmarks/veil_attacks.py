@@ -24,19 +24,19 @@ def from_noisy_readings(readings: NDArray, released: NDArray) -> int:
     return _nearest(released, readings)
 
 
-def by_rehearsal(veil_gallery: Callable[[], NDArray], rehearsals: int = 24) -> int:
+def by_rehearsal(veil_gallery: Callable[[], NDArray], rehearsals: int = 24) -> float:
     """Sees only the veils' points, and assumes nothing about how they were made.
 
     It veils the gallery many times over to learn where each face's veils fall and how they scatter, then
-    names a fresh veil by the normal likelihood. A leak through any coordinate would show here.
+    names as many fresh veils by the normal likelihood. A leak through any coordinate would show here.
     """
-    veils = np.array([veil_gallery() for _ in range(rehearsals + 1)], dtype=float)
-    fresh, rehearsed = np.split(veils.reshape(*veils.shape[:2], -1), [1])
+    veils = np.array([veil_gallery() for _ in range(2 * rehearsals)], dtype=float)
+    fresh, rehearsed = np.split(veils.reshape(*veils.shape[:2], -1), 2)
     centres = rehearsed.mean(axis=0)
     scatter = (rehearsed - centres).reshape(-1, centres.shape[1])
     variances, axes = np.linalg.eigh(scatter.T @ scatter / len(scatter))
     whiten = axes / np.sqrt(variances + 1e-5 * variances.max())
-    return _nearest(fresh[0] @ whiten, centres @ whiten)
+    return float(np.mean([_nearest(seen @ whiten, centres @ whiten) for seen in fresh]))
 
 
 def _nearest(seen: NDArray, gallery: NDArray) -> int:

@@ -3,7 +3,7 @@
 All that a veil takes from the exact contour is which of a few wide bands it falls in, on two readings:
 the viewer's predicted rating, and the smile. A face is then drawn from the population to suit those
 bands. Whatever is done to that face afterwards, it can say no more than the bands do, so among N faces
-nobody can name more of the veils than (pairs of bands) / N. See docs/veil.md.
+nobody can expect to name more of the veils than (pairs of bands) / N. See docs/veil.md.
 """
 
 from collections.abc import Callable

@@ -60,8 +60,8 @@ def test_the_bands_let_an_attacker_name_at_most_twenty_faces_of_a_gender():
 
 def test_an_attacker_who_sees_through_a_blend_cannot_see_through_the_veil():
     rng, gallery = np.random.default_rng(0), FACES[:200]
-    assert attacks.by_rehearsal(lambda: (gallery + MODEL.sample(200, rng)) / 2, rehearsals=10) > 190
-    assert attacks.by_rehearsal(partial(veil, gallery, MODEL, taste(0), rng), rehearsals=10) < 30
+    assert attacks.by_rehearsal(lambda: (gallery + MODEL.sample(200, rng)) / 2, rehearsals=8) > 190
+    assert attacks.by_rehearsal(partial(veil, gallery, MODEL, taste(0), rng), rehearsals=8) < 25
 
 
 def test_a_remarkable_face_gets_an_ordinary_veil():
