@@ -62,7 +62,7 @@ services:
 
   web:
     <<: *mkq
-    command: mkq serve --host 0.0.0.0 --workers ${MKQ_WEB_PROCESSES:-2}
+    command: mkq serve --collected --host 0.0.0.0 --workers ${MKQ_WEB_PROCESSES:-2}
     networks: [inside, outside]
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health/ready/')"]

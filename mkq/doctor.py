@@ -5,7 +5,6 @@ import time
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
-from functools import cached_property
 
 import redis
 from django.conf import settings
@@ -66,6 +65,7 @@ class Doctor:
     def __init__(self, *, patience: float) -> None:
         self.patience, self.started = patience, timezone.now()
         self.findings: dict[str, Finding] = {}
+        self.deadline = 0.0
 
     def examine(self, part: str) -> Finding:
         if part not in self.findings:
@@ -75,16 +75,16 @@ class Doctor:
                 self.findings[part] = self.listen_for(part) if part in COMMANDS else EXAMINATIONS[part]()
         return self.findings[part]
 
-    @cached_property
-    def deadline(self) -> float:
+    def call_workers(self) -> float:
+        """Ask both at once, as beat may be down and all three share one wait. Returns its end."""
+        if not settings.EMBEDDED:
+            pulse_worker.delay()
+            pulse_photo_worker.delay()
         return time.monotonic() + self.patience
 
     def listen_for(self, part: str) -> Finding:
         """Only a heartbeat since the doctor came counts: a recent one may be a process's last."""
-        if not settings.EMBEDDED and part != Heartbeat.Part.BEAT:
-            (
-                pulse_worker if part == Heartbeat.Part.WORKER else pulse_photo_worker
-            ).delay()  # beat may be down
+        self.deadline = self.deadline or self.call_workers()
         while not Heartbeat.objects.filter(part=part, at__gt=self.started).exists():
             if time.monotonic() > self.deadline:
                 remedy = (

@@ -136,7 +136,7 @@ TEMPLATES = [
 FORM_RENDERER = "mkq.forms.Renderer"
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
-STATICFILES_DIRS = [_assets / "static"]
+STATICFILES_DIRS = [] if _assets == _package else [_assets / "static"]  # Django finds an app's own
 STORAGES = {"staticfiles": {"BACKEND": "mkq.storage.StaticFiles"}}
 
 # A photo must never touch the disk. Django spills bodies past this size, so mkq.asgi refuses them first.

@@ -6,6 +6,8 @@ from notifications.preferences import unsubscribe_url
 from tests.factories import make_community, make_member
 
 STORED = "caches.open('offline').then((cache) => cache.keys()).then((all) => all.map((one) => one.url))"
+FAKE_PUSH_SERVICE = """PushManager.prototype.subscribe = async () => (
+    { endpoint: location.origin, keys: { p256dh: "A".repeat(87), auth: "A".repeat(22) } })"""
 
 
 def violations(page):
@@ -54,6 +56,20 @@ def test_settings_and_unsubscribing_are_accessible_and_agree(visit):
     expect(page.get_by_role("alert")).to_contain_text("couldn’t reach")
     expect(page.get_by_role("checkbox", name="Unread messages Push")).to_be_checked()
     assert violations(page) == []
+
+
+def test_pushes_are_turned_on_and_off_from_the_settings_page(visit):
+    page = visit(make_member(make_community()), "/offline/", permissions=["notifications"])
+    page.add_init_script(FAKE_PUSH_SERVICE)
+    page.goto("/you/notifications/")
+    page.get_by_role("button", name="Turn on pushes").click()
+    expect(page.locator("#device")).to_contain_text("We don’t know this browser’s push service")
+    # No known service is within a test's reach, so from here on the site's answer is played too.
+    page.route("**/me/push/", lambda route: route.fulfill(status=204))
+    page.get_by_role("button", name="Turn on pushes").click()
+    expect(page.locator("#device")).to_contain_text("Pushes are on here")
+    page.get_by_role("button", name="Turn off pushes").click()
+    expect(page.locator("#device")).to_contain_text("Pushes are off here")
 
 
 def test_the_service_worker_shows_a_push(site, visit):

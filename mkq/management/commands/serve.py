@@ -28,8 +28,9 @@ class Command(BaseCommand):
         )
         parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
         parser.add_argument("--workers", type=int, default=1, help="web processes; needs REDIS_URL")
+        parser.add_argument("--collected", action="store_true", help="`collectstatic` has been run already")
 
-    def handle(self, *, host: str, port: int, workers: int, **options: Any) -> None:
+    def handle(self, *, host: str, port: int, workers: int, collected: bool, **options: Any) -> None:
         if settings.DEMO and host not in {LOOPBACK, "localhost"}:
             raise CommandError(
                 "The demo shows its mail and logins to anyone, so it listens on loopback only."
@@ -40,6 +41,8 @@ class Command(BaseCommand):
         settings.SITE_URL = settings.PUBLIC_URL or f"http://localhost:{port}"
 
         self.prepare()
+        if not collected:
+            call_command("collectstatic", interactive=False, verbosity=0)
         self.stdout.write(self.greeting())
         self.stdout.flush()
         connection.close()
@@ -73,7 +76,6 @@ class Command(BaseCommand):
             call_command("migrate", verbosity=0)
         if (keys := examine_keys()).verdict != Verdict.OK:
             self.stderr.write(f"{keys.found} {keys.remedy}")
-        call_command("collectstatic", interactive=False, verbosity=0)
         if settings.DEMO:
             seeding.seed_demo()
 
