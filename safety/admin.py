@@ -68,7 +68,7 @@ class QueueFilter(admin.SimpleListFilter):
 
 @admin.register(Report)
 class ReportAdmin(ByAddressAdmin):
-    list_display = ["__str__", "reason", "about", "created_at", "decided_at"]
+    list_display = ["reason", "about", "created_at", "decided_at"]
     list_filter = [QueueFilter, "reason"]
 
     def get_queryset(self, request: Any) -> QuerySet[Report]:
@@ -112,7 +112,7 @@ class ReportAdmin(ByAddressAdmin):
 
 @admin.register(Decision)
 class DecisionAdmin(ByAddressAdmin):
-    list_display = ["__str__", "action", "report_number", "moderator", "created_at"]
+    list_display = ["action", "report_number", "moderator", "created_at"]
     list_filter = ["action"]
     fields = ["action", "until", "report", "moderator", "created_at", "message", "note"]
 

@@ -65,7 +65,7 @@ class EraseForm(ActionForm):
 
 class DecisionForm(ActionForm):
     action = forms.ChoiceField(
-        label=_("Decision"),
+        label=_("What happens"),
         widget=forms.RadioSelect,
         choices=[
             (Decision.Action.DISMISS, _("Dismiss")),
