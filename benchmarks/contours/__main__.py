@@ -21,7 +21,10 @@ def main() -> None:
     options = parser.parse_args()
     sections, quick = options.only or SECTIONS, options.quick
 
+    portraits = photos_in(options.folders[0] / "photos")
     figures: dict[str, float] = {}
+    if "speed" in sections:  # first, because the other sections leave freed memory for the baseline to reuse
+        figures |= cost.speed(portraits[0], repeats=5 if quick else 30)
     for folder in options.folders:
         rated = (folder / "means.csv").exists() and "impressions" in sections
         limit = (300 if rated else 20) if quick else None
@@ -35,11 +38,8 @@ def main() -> None:
         if (folder / "points.json").exists() and "accuracy" in sections:
             figures |= accuracy.measure(folder, quick=quick)
 
-    portraits = photos_in(options.folders[0] / "photos")
     if "steadiness" in sections:
         figures |= steadiness.measure(portraits[: 1 if quick else 12])
-    if "speed" in sections:
-        figures |= cost.speed(portraits[0], repeats=5 if quick else 30)
     if "memory" in sections:
         figures |= cost.memory(portraits[0], quick=quick)
     report.show(figures, as_json=options.json)
