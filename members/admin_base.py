@@ -27,6 +27,11 @@ class LargeTableAdmin(admin.ModelAdmin):
     sortable_by = []
     change_list_template = "admin/large_table.html"
 
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Only the listed filters. Django lets a URL filter on any column, which tells what a page hides."""
+        offered = {getattr(entry, "parameter_name", entry) for entry in self.list_filter}
+        return lookup.removesuffix("__exact").removesuffix("__isnull").removesuffix("__id") in offered
+
 
 class ReadOnlyAdmin(LargeTableAdmin):
     """For rows that only the site's own actions write."""

@@ -31,10 +31,6 @@ class NoticeAdmin(ReadOnlyAdmin):
     fields = SHOWN
     list_filter = [TroubleFilter, "state", "kind"]
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        # Django lets a URL filter on any column, and ?text__contains= would spell out a code.
-        return lookup in {"trouble", "state__exact", "kind__exact"}
-
     @admin.display(description=_("next try"))
     def next_try(self, notice: Notice) -> datetime | None:
         return notice.due_at if notice.state == Notice.State.WAITING else None

@@ -24,6 +24,20 @@ def test_a_members_page_does_not_say_whom_they_seek(admin, member):
     assert "seek" not in page.lower()
 
 
+@pytest.mark.parametrize(
+    ("query", "status"),
+    [
+        ("gender__exact=man", 200),
+        ("state=paused", 200),
+        ("seeks_man=1", 400),
+        ("password__startswith=p", 400),
+    ],
+)
+def test_the_list_filters_only_on_what_it_offers(admin, community, query, status):
+    url = reverse("admin:members_member_changelist")
+    assert admin.get(f"{url}?community__id__exact={community.pk}&{query}").status_code == status
+
+
 def test_an_admin_adds_staff_who_can_log_in(admin, client):
     role = Group.objects.get(name="Operator")
     typed = {"email": "Ops@example.org", "password1": PASSWORD, "password2": PASSWORD, "groups": [role.pk]}
