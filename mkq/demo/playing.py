@@ -50,9 +50,9 @@ def reply_to_visitors() -> None:
     )
     for member in Member.objects.filter(is_demo=True, sides__partner__is_demo=False).distinct():
         for side in inbox_for(member):
-            if side.unread:
-                with suppress(ValidationError):
-                    mark_read(side=side, number=state_of(side).newest)
+            with suppress(ValidationError):  # the chat has ended meanwhile
+                if (state := state_of(side)).read < state.newest:
+                    mark_read(side=side, number=state.newest)
                     send_message(side=side, text=words, client_id=uuid.uuid5(side.match.public_id, "hello"))
 
 

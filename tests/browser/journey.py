@@ -71,7 +71,7 @@ class Pointer:
         self.press("Start rating")
         self.sees("All else equal")
         for count, value in enumerate([5, 2, 7, 4, 6, 1, 3, 6, 5, 2]):
-            expect(self.page.get_by_text(f"{count} of 10")).to_be_visible()
+            expect(self.page.get_by_text(f"{count} of 10", exact=True)).to_be_visible()
             self.page.wait_for_timeout(350)  # a quicker tap counts as a double one
             self.rate(value)
         self.press("See your type")

@@ -1,0 +1,50 @@
+"""The number of queries behind every page and API read of a member, however much history they have."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from chat.messages import send_message
+from matching.matches import match_for
+from tests.factories import make_match, make_member
+from tests.matching.rated import give_ratings
+from tests.promises.routes import every_route, give_belongings
+
+# Two of each are the session and the member. A page with the tab bar spends one on its unread count.
+QUERIES = {
+    2: "api:docs health-live manifest offline service-worker",
+    3: """
+        account_change_password account_logout account_password_reset_completed account_reauthenticate
+        account_reset_password api:chat-settings api:chats api:consent api:contour api:contour-picture
+        api:decisions api:matches api:me api:never-match api:notification-settings api:photo-job api:push
+        api:reports contour-png contour-svg erase export health-ready privacy profile
+    """,
+    4: """
+        api:cards api:chat api:chat-messages api:next-round api:taste block chat-settings consent decisions
+        match never-match notification-settings report unmatch unsubscribe
+    """,
+    5: """
+        api:match chat contour inbox mfa_index photo photo-job rate you your-type
+    """,
+    6: "home past-matches",
+    22: "api:export",
+}
+
+
+@pytest.mark.parametrize("chats", [1, 4])
+def test_every_read_takes_a_fixed_number_of_queries(pages, community, member, chats):
+    give_ratings([member], 10 * chats)
+    give_belongings(member)
+    for _ in range(chats):
+        partner = make_member(community, gender="man")
+        match = make_match(member, partner, mutual=True)
+        for text in ["Hello"] * chats:
+            send_message(side=match_for(partner, match.public_id), text=text)
+    client, counted = pages(member), {}
+    for route in every_route():
+        url = route.url(owner=member, match=match)
+        if not route.is_admin and route.name != "api:schema" and client.get(url).status_code == 200:
+            with CaptureQueriesContext(connection) as queries:
+                client.get(url)
+            counted[route.name] = len(queries)
+    assert counted == {name: count for count, names in QUERIES.items() for name in names.split()}
