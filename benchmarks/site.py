@@ -9,6 +9,7 @@ from email.message import EmailMessage
 from pathlib import Path
 from typing import Any, Self
 
+import django
 from aiosmtpd.controller import Controller
 
 from benchmarks.servers import LOOPBACK, Process, free_port, is_listening, wait_until
@@ -21,6 +22,13 @@ SITE_VARIABLES = ("MKQ_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "
 def clean_environment() -> dict[str, str]:
     """This process's environment, less whatever points at a site."""
     return {name: value for name, value in os.environ.items() if not name.startswith(SITE_VARIABLES)}
+
+
+def attach(environment: dict[str, str]) -> None:
+    """Point this process's own Django at the site that has this environment."""
+    os.environ.clear()
+    os.environ.update(environment, DJANGO_SETTINGS_MODULE="mkq.settings")
+    django.setup()
 
 
 class Mailbox:
@@ -102,3 +110,5 @@ class Site:
         for process in self.processes.values():
             process.kill()
         self.mailbox.stop()
+        if any(error):
+            print(self.logs()[-5_000:], file=sys.stderr)

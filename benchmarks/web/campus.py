@@ -1,0 +1,149 @@
+"""Fills a site with a campus that has a history: a past round, its answers, chats, mail and reports.
+
+It runs in a process of its own, as one Django serves one database. It prints what a visitor needs.
+"""
+
+import json
+import os
+import sys
+from datetime import timedelta
+from typing import Any
+
+import numpy as np
+
+from benchmarks.site import attach
+
+attach(dict(os.environ))
+
+from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
+from django.contrib.auth.hashers import make_password
+from django.db import connection, transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+from django.utils import timezone
+
+from benchmarks.population import populate
+from benchmarks.web.visitor import PASSWORD
+from chat.models import Message
+from contours.models import Contour, PhotoJob
+from matching.models.matches import Answer, Match, Side
+from matching.models.rounds import Round, Schedule
+from matching.simulation import World
+from members.models import Community, Member, Pool
+from notifications.models import Notice
+from safety.reports import report_match
+
+BATCH = 2_000
+LOGINS = 800  # members who can visit; the first is the one whose pages are timed
+MESSAGES = 10  # in each chat, but for that member's
+LONG_CHATS, LONG_CHAT = 3, 300
+
+
+def add_matches(
+    round_: Round, pairs: list[tuple[int, int]], *, mutual: int, messages: int, days: int
+) -> None:
+    """The first `mutual` pairs chat. The deadline is `days` from now."""
+    now = timezone.now()
+    veil = Contour.objects.values_list("packed", flat=True).first()
+    matches = Match.objects.bulk_create(
+        Match(
+            round=round_,
+            first_id=min(pair),
+            second_id=max(pair),
+            deadline=now + timedelta(days=days),
+            mutual_at=now if number < mutual else None,
+        )
+        for number, pair in enumerate(pairs)
+    )
+    Side.objects.bulk_create(
+        Side(
+            match=match,
+            member_id=pair[side],
+            partner_id=pair[1 - side],
+            veil=veil,
+            predicted_rating=4.5,
+            predicted_chance=0.5,
+            opened_at=now,
+            answer=Answer.YES if match.mutual_at else (Answer.NO if days < 0 else ""),
+        )
+        for match, pair in zip(matches, pairs, strict=True)
+        for side in (0, 1)
+    )
+    Message.objects.bulk_create(
+        Message(match=match, number=n + 1, sender_id=pair[n % 2], text="Coffee on Thursday, at about four?")
+        for match, pair in zip(matches[:mutual], pairs, strict=False)
+        for n in range(messages)
+    )
+    Notice.objects.bulk_create(
+        Notice(member_id=pk, kind=Notice.Kind.MATCH, key=f"past-{match.pk}", state=Notice.State.SENT)
+        for match, pair in zip(matches, pairs, strict=True)
+        for pk in pair
+    )
+
+
+def past_round(pool: Pool, ids: list[int]) -> Round:
+    now = timezone.now()
+    round_ = Round.objects.create(
+        pool=pool, state=Round.State.PUBLISHED, finished_at=now, eligible=len(ids), pairs=len(ids) // 2
+    )
+    visitors, rest = ids[:LOGINS], ids[LOGINS:]
+    for start in range(0, len(rest), BATCH):
+        some = rest[start : start + BATCH]
+        with transaction.atomic():
+            pairs = list(zip(some[::2], some[1::2], strict=False))
+            add_matches(round_, pairs, mutual=len(pairs) // 4, messages=MESSAGES, days=-1)
+    pairs = list(zip(visitors[2::2], visitors[3::2], strict=False))
+    add_matches(round_, pairs, mutual=len(pairs), messages=MESSAGES, days=-1)
+    pairs = [(ids[0], other) for other in ids[2 : 2 + LONG_CHATS]]
+    add_matches(round_, pairs, mutual=LONG_CHATS, messages=LONG_CHAT, days=-1)
+    add_matches(round_, [(ids[0], ids[1])], mutual=0, messages=0, days=3)
+    for side in Side.objects.filter(member__in=rest[:BATCH:10]).select_related("member", "partner", "match"):
+        report_match(side=side, reason="other", note="For the queue to have a page.", block=False)
+    return round_
+
+
+def token_of(member: Member) -> str:
+    client = Client()
+    client.force_login(member)
+    return str(client.session.session_key)
+
+
+def routes(patterns: list[Any], prefix: str = "/", namespace: str = "") -> dict[str, str]:
+    found = {}
+    for entry in patterns:
+        if isinstance(entry, URLResolver):
+            inner = namespace + (f"{entry.namespace}:" if entry.namespace else "")
+            found |= routes(entry.url_patterns, f"{prefix}{entry.pattern}", inner)
+        elif entry.name:
+            found[namespace + entry.name] = f"{prefix}{entry.pattern}"
+    return found
+
+
+def build(size: int) -> dict[str, Any]:
+    pool = Pool.objects.create(name="Campus")
+    Schedule.objects.create(pool=pool, days=[])  # no round but those that the benchmark starts
+    community = Community.objects.create(name="Campus", pool=pool, admission=Community.Admission.OPEN)
+    ids = np.sort(populate(community, World(size))).tolist()
+    Member.objects.filter(pk__in=ids[:LOGINS]).update(password=make_password(PASSWORD))
+    round_ = past_round(pool, ids)
+    members = list(Member.objects.filter(pk__in=ids[:LOGINS]).order_by("pk"))
+    job = PhotoJob.objects.create(
+        member=members[0], state="traced", packed=members[0].contour.packed, deadline=timezone.now()
+    )
+    admin = Member.objects.create_superuser("admin@example.org")
+    TOTP.activate(admin, generate_totp_secret())
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
+    return {
+        "tokens": [token_of(member) for member in members],
+        "emails": [member.email for member in members],
+        "admin": token_of(admin),
+        "pool": pool.pk,
+        "round": round_.pk,
+        "job": str(job.public_id),
+        "routes": routes(get_resolver().url_patterns),
+    }
+
+
+if __name__ == "__main__":
+    print(json.dumps(build(int(sys.argv[1]))))

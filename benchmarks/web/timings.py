@@ -1,0 +1,168 @@
+"""Times everything that can be asked of a site, on a small campus and a large one in turn."""
+
+import itertools
+import json
+import re
+import tempfile
+import time
+import uuid
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from statistics import median
+from typing import Any
+
+from benchmarks.web.visitor import PASSWORD, PORTRAIT, Campus, Visitor, exchange
+
+# This view loads the session and the member, and redirects: the least that a logged-in request can do.
+EMPTY = "restricted"
+DOWNLOADS = {"contour-png", "api:contour-picture", "api:export"}
+NOT_TIMED = {"api:schema", "api:docs", "health-live", "health-ready", "service-worker", "manifest", "offline"}
+FEW = 5
+SEARCHES = ["?q=member7", "?state=banned", "?state=paused", "?gender__exact=nonbinary"]
+
+Key = tuple[str, str]  # the kind of thing, and its name
+Action = Callable[[], object]
+
+
+def reads(campus: Campus) -> Iterator[tuple[Key, Action]]:
+    """Every route that answers a GET with 200, to a member or else to an admin."""
+    member, admin = Visitor(campus.site, campus.tokens[0]), Visitor(campus.site, campus.admin)
+    (match,), chat = member.matches("open"), member.matches("mutual")[0]
+    paths = {}
+    for name, pattern in campus.routes.items():
+        public_id = campus.job if "photo" in name else chat if "chat" in name or "unmatch" in name else match
+        paths[name] = (
+            pattern.replace("<uuid:public_id>", public_id)
+            .replace("<int:pool_id>", str(campus.pool))
+            .replace("<int:pk>", str(campus.round))
+        )
+    paths["match, mutual"] = paths["match"].replace(match, chat)
+    paths |= {f"admin:members{query}": paths["admin:members_member_changelist"] + query for query in SEARCHES}
+    paths["admin:matches?q="] = f"{paths['admin:matching_match_changelist']}?q={campus.emails[0]}"
+    for name, path in paths.items():
+        if name in NOT_TIMED or "<" in path:
+            continue
+        for kind, visitor in [("download" if name in DOWNLOADS else "page", member), ("admin", admin)]:
+            if visitor.get(path).status_code == 200:
+                yield (kind, name), partial(_succeed, visitor.get, path)
+                break
+    # A member with no open match has the costlier home page.
+    yield ("page", "home, no match"), partial(_succeed, Visitor(campus.site, campus.tokens[9]).get, "/")
+    yield ("empty", EMPTY), partial(member.get, paths[EMPTY])
+
+
+def _succeed(request: Callable[..., Any], *arguments: Any, **options: Any) -> None:
+    request(*arguments, **options).raise_for_status()
+
+
+def writes(campus: Campus) -> Iterator[tuple[Key, Action]]:
+    member = Visitor(campus.site, campus.tokens[1])
+    talker = Visitor(campus.site, campus.tokens[10])
+    (match,), (chat,) = member.matches("open"), talker.matches("mutual")
+    card = member.api("GET", "cards")["cards"][0]["id"]
+    for visitor, method, route, body in [
+        (member, "PATCH", "me", {"height_cm": 170}),
+        (member, "PUT", "me/pause", None),
+        (member, "DELETE", "me/pause", None),
+        (member, "PUT", "me/consent", None),
+        (member, "PATCH", "me/notifications", {"match": {"mail": True}}),
+        (member, "PUT", f"cards/{card}/rating", {"value": 5}),
+        (member, "DELETE", f"cards/{card}/rating", None),
+        (member, "PUT", f"matches/{match}/answer", {"answer": "yes"}),
+        (talker, "PUT", f"chats/{chat}/read", {"number": 5}),
+        (talker, "PUT", "chat-settings", {"read_marks": True}),
+    ]:
+        name = re.sub(r"[0-9a-f-]{36}", "*", f"{method} {route}")
+        yield ("write", name), partial(_succeed, visitor.request, method, f"/api/v1/{route}/", json=body)
+    yield ("write", "POST chats/*/messages"), lambda: talker.say(chat)["number"]
+
+
+def one_offs(campus: Campus) -> Iterator[tuple[Key, Action]]:
+    """Writes that a member may do once or seldom, so each takes a fresh member."""
+    fresh = itertools.count(100, 2)
+
+    def once(method: str, route: str, **options: Any) -> Action:
+        visitors = [Visitor(campus.site, campus.tokens[next(fresh)]) for _ in range(FEW + 1)]
+        ready = ((visitor, route.replace("*", visitor.matches("mutual")[0])) for visitor in visitors)
+        queue = iter(list(ready))
+
+        def act() -> None:
+            visitor, path = next(queue)
+            _succeed(visitor.request, method, f"/api/v1/{path}/", **options)
+
+        return act
+
+    for method, route, body in [
+        ("PUT", "chats/*/contact", {"contact": "by post"}),
+        ("POST", "me/never-match", {"text": "somebody@example.org"}),
+        ("POST", "matches/*/unmatch", None),
+        ("POST", "matches/*/block", None),
+        ("POST", "matches/*/report", {"reason": "other", "note": "A note"}),
+        ("POST", "me/erase", {"password": PASSWORD}),
+    ]:
+        yield ("write", f"{method} {route}"), once(method, route, json=body)
+    yield ("write", "POST photos"), once("POST", "photos", files={"photo": ("me.jpg", PORTRAIT)})
+
+    def stranger(route: str, email: Callable[[], str]) -> None:
+        body = {"email": email(), "password": PASSWORD}
+        _succeed(Visitor(campus.site).post, f"/api/v1/auth/{route}/", json=body)
+
+    yield ("write", "POST auth/login"), partial(stranger, "login", lambda: campus.emails[next(fresh)])
+    yield ("write", "POST auth/signup"), partial(stranger, "signup", lambda: f"{uuid.uuid4()}@example.org")
+
+
+def socket_commands(campus: Campus, open_sockets: ExitStack) -> Iterator[tuple[Key, Action]]:
+    talker = Visitor(campus.site, campus.tokens[12])
+    socket = open_sockets.enter_context(talker.socket(talker.matches("mutual")[0]))
+
+    def unanswered(command: dict[str, Any]) -> None:
+        socket.send(json.dumps(command))
+        exchange(socket, {"type": "ping"}, "pong")
+
+    def send() -> None:
+        exchange(socket, {"type": "send", "id": str(uuid.uuid4()), "text": "Hello"}, "sent")
+
+    yield ("socket", "ping"), partial(exchange, socket, {"type": "ping"}, "pong")
+    yield ("socket", "send"), send
+    yield ("socket", "read, then ping"), partial(unanswered, {"type": "read", "number": 5})
+    yield ("socket", "typing, then ping"), partial(unanswered, {"type": "typing"})
+
+
+def commands(campus: Campus) -> Iterator[tuple[Key, Action]]:
+    def back_up() -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            campus.site.run("backup", f"{folder}/backup")
+
+    for command in ["check", "migrate", "doctor", "run_round --dry-run"]:
+        yield ("command", command), partial(campus.site.run, *command.split())
+    yield ("command", "backup"), back_up
+
+
+def time_in_turns(
+    actions: list[dict[Key, Action]], repeats: int, *, warm: bool = True
+) -> dict[Key, list[float]]:
+    """Median milliseconds on each campus. Taking turns spreads the machine's noise evenly."""
+    samples: dict[Key, list[list[float]]] = defaultdict(lambda: [[] for _ in actions])
+    for turn in range(-warm, repeats):
+        for key in actions[0]:
+            # Downloads have rate limits, or are slow enough for a few samples to do.
+            if key[0] == "download" and turn >= FEW:
+                continue
+            for campus, times in zip(actions, samples[key], strict=True):
+                start = time.perf_counter()
+                campus[key]()
+                if turn >= 0:
+                    times.append(1000 * (time.perf_counter() - start))
+    return {key: [median(times) for times in per_campus] for key, per_campus in samples.items()}
+
+
+def time_everything(campuses: list[Campus], repeats: int, *, with_commands: bool) -> dict[Key, list[float]]:
+    times = time_in_turns([dict([*reads(campus), *writes(campus)]) for campus in campuses], repeats)
+    with ExitStack() as sockets:
+        times |= time_in_turns([dict(socket_commands(campus, sockets)) for campus in campuses], 10)
+    times |= time_in_turns([dict(one_offs(campus)) for campus in campuses], FEW)
+    if with_commands:
+        times |= time_in_turns([dict(commands(campus)) for campus in campuses], 1, warm=False)
+    return times
