@@ -79,7 +79,8 @@ def test_a_report_goes_from_a_chat_to_a_moderator_and_a_warning_comes_back(site,
     page.goto(reverse("past-matches"))
     check(page, "Waiting for a moderator", "past-matches")
 
-    desk = visit(make_staff("Moderator"), f"{reverse('admin:safety_report_changelist')}?q={rowan.email}")
+    queue = f"{reverse('admin:safety_report_changelist')}?q={rowan.email}"
+    desk = visit(make_staff("Moderator"), queue, reduced_motion="reduce")  # axe would catch links in mid-fade
     desk.locator("#result_list tbody a").click()
     check(desk, "Don’t be boring", "case")
     desk.get_by_label("Warn", exact=True).check()
