@@ -103,7 +103,7 @@ def speed(study: Study, sizes: tuple[int, ...]) -> dict[str, float]:
 def main() -> None:
     arguments = parser(__doc__).parse_args()
     seeds, baseline_members, sizes = (
-        (1, 40, (2_000, 10_000)) if arguments.quick else (5, 100, (2_000, 10_000, 100_000))
+        (1, 40, (2_000, 10_000)) if arguments.quick else (3, 70, (2_000, 10_000, 100_000))
     )
     runs = []
     with threadpool_limits(1):
