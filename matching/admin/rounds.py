@@ -17,11 +17,11 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from matching.admin import round_charts as charts
 from matching.models.rounds import Round, Schedule
-from matching.rounds.funnel import FEWEST_PAIRS, FIELD_STUDY, STAGES, funnel_of, together
+from matching.rounds.funnel import FEWEST_PAIRS, FIELD_STUDY, STAGES, funnels_for, together
 from matching.rounds.running import start_round
 from matching.rounds.schedule import SETTINGS, change_schedule, schedule_new_pools
 from members.admin_base import ReadOnlyAdmin
-from members.models import Pool
+from members.models import Member, Pool
 from members.models.member import time_zones
 
 ROUNDS_ON_THE_DASHBOARD = 12
@@ -111,10 +111,10 @@ class RoundAdmin(ReadOnlyAdmin):
         return super().changelist_view(request, {"title": _("Rounds"), "schedules": schedules})
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
-        _require(request, "view_round")
+        operator = _require(request, "view_round")
         if (round_ := self.get_object(request, object_id)) is None:
             raise Http404
-        funnel = funnel_of(round_)
+        funnel = funnels_for(operator, [round_]).get(round_)
         response = self._page(
             request,
             "round",
@@ -148,14 +148,14 @@ class RoundAdmin(ReadOnlyAdmin):
         )
 
     def dashboard_view(self, request: HttpRequest) -> HttpResponse:
-        _require(request, "view_round")
+        operator = _require(request, "view_round")
         pools = list(Pool.objects.all())
         pool = next((pool for pool in pools if str(pool.pk) == request.GET.get("pool")), None)
         rounds = (pool.rounds if pool else Round.objects).filter(
             state=Round.State.PUBLISHED, pairs__gte=FEWEST_PAIRS
         )
         newest = rounds.select_related("pool").order_by("-pk")[:ROUNDS_ON_THE_DASHBOARD]
-        funnels = {round_: funnel for round_ in newest if (funnel := funnel_of(round_))}
+        funnels = funnels_for(operator, newest)
         oldest_first = list(reversed(funnels.items()))
         return self._page(
             request,
@@ -176,6 +176,7 @@ class RoundAdmin(ReadOnlyAdmin):
         return render(request, f"admin/rounds/{name}.html", shared | context)
 
 
-def _require(request: HttpRequest, permission: str) -> None:
-    if not request.user.has_perm(f"matching.{permission}"):
+def _require(request: HttpRequest, permission: str) -> Member:
+    if not (isinstance(request.user, Member) and request.user.has_perm(f"matching.{permission}")):
         raise PermissionDenied
+    return request.user

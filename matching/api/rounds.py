@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from matching.models.rounds import Round, Schedule
-from matching.rounds.funnel import FEWEST_PAIRS, funnel_of
+from matching.rounds.funnel import FEWEST_PAIRS, funnels_for
 from matching.rounds.running import start_round
 from matching.rounds.schedule import SETTINGS, change_schedule, schedule_new_pools, schedule_of
 from matching.rounds.status import MESSAGES, round_status
@@ -116,12 +116,12 @@ class RoundSerializer(serializers.ModelSerializer):
 
 class RoundWithFunnelSerializer(RoundSerializer):
     funnel = serializers.SerializerMethodField(
-        help_text=f"Counts of members. Null unless the round published {FEWEST_PAIRS} pairs or more."
+        help_text=f"Counts of members. Null under {FEWEST_PAIRS} pairs, or while your match in it is open."
     )
 
     @extend_schema_field(FunnelSerializer(allow_null=True))
     def get_funnel(self, round_: Round) -> Any:
-        funnel = funnel_of(round_)
+        funnel = funnels_for(self.context["request"].user, [round_]).get(round_)
         return funnel and FunnelSerializer(funnel).data
 
 

@@ -1,6 +1,6 @@
 """How far a round's matches got, beside the field study's (Zhou, Lu and Ding 2020)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, astuple, dataclass
 
 from django.core.cache import cache
@@ -9,6 +9,8 @@ from django.utils.translation import gettext_lazy as _
 
 from matching.models.matches import Answer, Side
 from matching.models.rounds import Round
+from matching.rounds.eligibility import waiting_sides
+from members.models import Member
 
 # Staff may be members too, and in a smaller round the totals would tell them what their match did.
 FEWEST_PAIRS = 5
@@ -45,10 +47,18 @@ class Funnel:
 FIELD_STUDY = Funnel(matched=350, opened=123, answered=114, yes=103, mutual=52, talking=44, swapped=18)
 
 
-def funnel_of(round_: Round) -> Funnel | None:
+def funnels_for(viewer: Member, rounds: Iterable[Round]) -> dict[Round, Funnel]:
+    """Those that the viewer may see. Watching the totals of one's own round could give an answer away."""
+    own = set(waiting_sides().filter(member=viewer).values_list("match__round", flat=True))
+    return {
+        round_: _funnel(round_)
+        for round_ in rounds
+        if round_.state == Round.State.PUBLISHED and round_.pairs >= FEWEST_PAIRS and round_.pk not in own
+    }
+
+
+def _funnel(round_: Round) -> Funnel:
     """A large round's is slow to count, and may be some minutes old."""
-    if round_.state != Round.State.PUBLISHED or round_.pairs < FEWEST_PAIRS:
-        return None
     key = f"funnel:{round_.pk}"
     if not (counts := cache.get(key)):
         counts = asdict(_count(round_))

@@ -8,11 +8,11 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from matching.models.matches import Match, Side
 from matching.models.rounds import Round, Schedule
-from matching.rounds.funnel import FEWEST_PAIRS, funnel_of
+from matching.rounds.funnel import FEWEST_PAIRS, funnels_for
 from matching.rounds.running import start_round
 from matching.rounds.schedule import schedule_of
 from tests.factories import make_match, make_member, make_staff
-from tests.matching.pools import make_ready
+from tests.matching.pools import age_matches, make_ready
 
 
 @pytest.fixture
@@ -90,7 +90,7 @@ def test_only_operators_reach_the_rounds(member, pages, api, client):
 
 
 def test_the_dashboard_sets_the_funnel_beside_the_field_study(operator, answered_round, pages, api):
-    assert astuple(funnel_of(answered_round)) == (10, 7, 6, 5, 4, 2, 0, 3.0)
+    assert astuple(funnels_for(operator, [answered_round])[answered_round]) == (10, 7, 6, 5, 4, 2, 0, 3.0)
     page = pages(operator).get(admin_url("round_dashboard"))
     assertContains(page, '<b>70%</b><br><span class="quiet">35%</span>')
     assertContains(page, f"Round {answered_round.pk}: 3 predicted, 5 actual.")
@@ -109,6 +109,22 @@ def test_a_small_rounds_totals_do_not_tell_an_operator_what_a_member_answered(op
         answer="yes", answered_at=timezone.now(), opened_at=timezone.now()
     )
     assert everything() == before
+
+
+def test_an_operator_who_dates_sees_no_funnel_while_their_own_match_is_open(
+    operator, answered_round, pages, api
+):
+    def shown():
+        return [
+            bool(pages(operator).get(admin_url("round_dashboard")).context["rows"]),
+            bool(pages(operator).get(admin_url("round_change", answered_round.pk)).context["funnel"]),
+            bool(api(operator).get(api_url("round", answered_round.pk)).json()["funnel"]),
+        ]
+
+    Side.objects.filter(pk=Side.objects.last().pk).update(member=operator)
+    assert shown() == [False] * 3
+    age_matches(hours=72)
+    assert shown() == [True] * 3
 
 
 def test_an_operator_sets_the_days_time_and_zone(operator, community, pages):
@@ -149,9 +165,9 @@ def test_pages_and_endpoints_take_a_fixed_number_of_queries(
     for client, url, queries in [
         (api(member), api_url("next-round"), 5),
         (api(operator), api_url("rounds", answered_round.pool_id), 8),
-        (api(operator), api_url("round", answered_round.pk), 8),
+        (api(operator), api_url("round", answered_round.pk), 9),
         (pages(operator), admin_url("round_changelist"), 10),
-        (pages(operator), admin_url("round_dashboard"), 8),
+        (pages(operator), admin_url("round_dashboard"), 9),
     ]:
         with django_assert_num_queries(queries):
             assert client.get(url).status_code == 200
