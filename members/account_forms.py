@@ -10,7 +10,9 @@ from members.models import Community
 from members.signup import AdmissionForm
 
 
-class Plain(forms.Form):
+class Plain:
+    fields: dict[str, forms.Field]
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for field in self.fields.values():

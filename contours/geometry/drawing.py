@@ -5,7 +5,7 @@ by interpolating the numbers in `d`.
 """
 
 import io
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,8 @@ INK, PAPER = "#2a2320", "#faf5ec"
 MAX_PNG_SIZE = 2048
 GRID_COLUMNS, GRID_ROWS = 11, 13
 
+# Lips that part would tear the grid, so it follows the outlines, and only every other point.
+_PINS = np.concatenate([np.arange(layout.POINTS)[part][::2] for part in layout.OUTLINES.values()])
 _ONLY_ON = {"light": "currentColor,#0000", "dark": "#0000,currentColor"}
 _INLINE = 'aria-hidden="true"'
 
@@ -38,17 +40,24 @@ def standalone_svg(points: ArrayLike) -> str:
 
 def grid_svg(source: ArrayLike, target: ArrayLike) -> str:
     """The drawing of `target`, over a square grid on `source` bent by the thin-plate spline between them."""
+    nodes = (
+        _grid_weights(portrait.framed(source)[_PINS].astype(complex).tobytes())
+        @ portrait.framed(target)[_PINS]
+    )
+    lines = [pen.figure(line) for line in (*nodes, *nodes.T)]
+    look = 'class="grid" fill="none" stroke="currentColor" stroke-opacity=".25" pathLength="1"'
+    return _document(_INLINE, _write({look: lines}) + _paths(target))
+
+
+@lru_cache(maxsize=8)
+def _grid_weights(source: bytes) -> NDArray:
+    """The map from a target's pins to the grid's nodes. Pages bend the same few mean faces every time."""
     x, y = np.meshgrid(
         np.linspace(0.07, 0.93, GRID_COLUMNS) * portrait.WIDTH,
         np.linspace(0.04, 0.87, GRID_ROWS) * portrait.HEIGHT,
     )
-    # Lips that part would tear the grid, so it follows the outlines, and only every other point.
-    pins = np.concatenate([np.arange(layout.POINTS)[part][::2] for part in layout.OUTLINES.values()])
-    start, end = (_xy(portrait.framed(points)[pins]) for points in (source, target))
-    nodes = morphometrics.thin_plate_spline(start, end, np.stack([x, y], axis=-1)) @ [1, 1j]
-    lines = [pen.figure(line) for line in (*nodes, *nodes.T)]
-    look = 'class="grid" fill="none" stroke="currentColor" stroke-opacity=".25" pathLength="1"'
-    return _document(_INLINE, _write({look: lines}) + _paths(target))
+    start = _xy(np.frombuffer(source, complex))
+    return morphometrics.thin_plate_spline(start, np.eye(len(start)), np.stack([x, y], axis=-1))
 
 
 def png(points: ArrayLike, size: int = 1024) -> bytes:

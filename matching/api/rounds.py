@@ -46,12 +46,19 @@ class IsOperator(IsAdminUser):
         return is_working_staff(request) and request.user.has_perm(f"matching.{needed}")
 
 
+# The schema's own "time" format demands an offset, which a time of day in a named zone does not have.
+@extend_schema_field({"type": "string", "pattern": r"^([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d{1,6})?)?$"})
+class LocalTimeField(serializers.TimeField):
+    pass
+
+
 class ScheduleSerializer(serializers.ModelSerializer):
     pool = serializers.IntegerField(source="pool_id", read_only=True)
     pool_name = serializers.CharField(source="pool.name", read_only=True)
     days = serializers.ListField(
         child=serializers.IntegerField(min_value=0, max_value=6), max_length=7, help_text="Monday is 0."
     )
+    time = LocalTimeField()
 
     class Meta:
         model = Schedule

@@ -11,9 +11,8 @@ from tests.factories import make_community, make_member, portrait
 HAND_OVER = """([kind, bytes]) => {
     const files = new DataTransfer();
     files.items.add(new File([new Uint8Array(bytes)], "me.jpg"));
-    dispatchEvent(
-        kind === "paste" ? new ClipboardEvent(kind, {clipboardData: files}) : new DragEvent(kind, {dataTransfer: files})
-    );
+    if (kind === "paste") dispatchEvent(new ClipboardEvent(kind, {clipboardData: files}));
+    else dispatchEvent(new DragEvent(kind, {dataTransfer: files}));
 }"""
 
 
