@@ -202,8 +202,9 @@ def main() -> None:
     sockets, turns = (500, 1) if options.quick else (2_000, 6)
     workers, port = ["--workers", options.workers], free_port()
     with services() as (postgres, redis), tempfile.TemporaryDirectory() as folder:
-        site = Site(Path(folder), database_url=postgres.url, redis_url=redis.url)
-        site.processes["web"].command = [*site.processes["web"].command, *workers]
+        site = Site(
+            Path(folder), database_url=postgres.url, redis_url=redis.url, workers=int(options.workers)
+        )
         site.processes = {"bare": bare_server(port, workers, Path(folder))} | site.processes
         attach(site.environment)
         with site:

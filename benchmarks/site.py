@@ -61,7 +61,7 @@ class Site:
     """Embedded by default. With both URLs: web, a worker and beat as separate processes."""
 
     def __init__(
-        self, folder: Path, *, database_url: str = "", redis_url: str = "", **variables: str
+        self, folder: Path, *, database_url: str = "", redis_url: str = "", workers: int = 1, **variables: str
     ) -> None:
         self.folder, self.data_dir, self.port = folder, folder / "data", free_port()
         self.url = f"http://{LOOPBACK}:{self.port}"
@@ -75,7 +75,7 @@ class Site:
             "EMAIL_URL": f"smtp://{LOOPBACK}:{self.mailbox.port}",
             **variables,
         }
-        commands = {"web": [*MKQ, "serve", "--port", str(self.port)]}
+        commands = {"web": [*MKQ, "serve", "--port", str(self.port), "--workers", str(workers)]}
         if redis_url:
             commands |= {"worker": [*CELERY, "worker", "--concurrency", "2"], "beat": [*CELERY, "beat"]}
         self.processes = {

@@ -17,11 +17,10 @@ from chat.serializers import (
     NewMessageSerializer,
     ReadSerializer,
     StateSerializer,
-    validated,
 )
 from chat.swaps import offer_contact, withdraw_contact
 from matching.models.matches import Side
-from members.api.base import ApiRequest, NewestFirst
+from members.api.base import ApiRequest, NewestFirst, validated
 
 
 class InboxEntrySerializer(serializers.Serializer):

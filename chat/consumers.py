@@ -10,9 +10,10 @@ from chat.live import announce_typing
 from chat.messages import mark_read, send_message
 from chat.models import Message
 from chat.prepared import Prepared, slot
-from chat.serializers import NewMessageSerializer, ReadSerializer, message_data, validated
+from chat.serializers import NewMessageSerializer, ReadSerializer, message_data
 from chat.sockets import MemberSocket, in_thread, login_query
 from matching.models.matches import Side
+from members.api.base import validated
 
 BATCH = 200
 

@@ -49,9 +49,3 @@ class StateSerializer(serializers.Serializer):
     contact = serializers.CharField(allow_null=True, help_text="The contact details that you have offered.")
     partner_offered = serializers.BooleanField()
     partner_contact = serializers.CharField(allow_null=True, help_text="Null until you have both offered.")
-
-
-def validated(shape: type[serializers.Serializer], data: Any) -> dict[str, Any]:
-    given = shape(data=data)
-    given.is_valid(raise_exception=True)
-    return given.validated_data

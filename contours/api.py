@@ -12,7 +12,7 @@ from contours import own, photos
 from contours.files import contour_file
 from contours.geometry.drawing import svg
 from contours.models import Contour, PhotoJob
-from members.api.base import ApiRequest
+from members.api.base import ApiRequest, validated
 
 
 class ConsentSerializer(serializers.Serializer):
@@ -66,9 +66,8 @@ class PhotosView(APIView):
     @extend_schema(request=PhotoSerializer, responses={202: PhotoJobSerializer})
     def post(self, request: ApiRequest) -> Response:
         """Send a photo to be traced, then poll the job."""
-        upload = PhotoSerializer(data=request.data)
-        upload.is_valid(raise_exception=True)
-        job = photos.submit_photo(member=request.user, photo=upload.validated_data["photo"].read())
+        upload = validated(PhotoSerializer, request.data)
+        job = photos.submit_photo(member=request.user, photo=upload["photo"].read())
         return Response(PhotoJobSerializer(job).data, status=202)
 
 

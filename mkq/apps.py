@@ -2,6 +2,7 @@ from importlib import import_module
 
 from django.apps import AppConfig, apps
 from django.contrib.admin.apps import AdminConfig
+from django.contrib.staticfiles.apps import StaticFilesConfig
 from django.db.models.signals import post_migrate
 
 
@@ -15,6 +16,11 @@ class MkqConfig(AppConfig):
         import_module("mkq.checks")
         # Permissions are created app by app, so the roles wait for the last one.
         post_migrate.connect(create_roles, sender=apps.get_app_config("safety"))
+
+
+class MkqStaticFilesConfig(StaticFilesConfig):
+    # Megabytes that no page uses, and that `mkq serve` would compress at every start.
+    ignore_patterns = [*StaticFilesConfig.ignore_patterns, "redoc", "rest_framework"]
 
 
 class MkqAdminConfig(AdminConfig):

@@ -76,7 +76,7 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
-    "django.contrib.staticfiles",
+    "mkq.apps.MkqStaticFilesConfig",
     "django.forms",
     "allauth",
     "allauth.account",
@@ -137,6 +137,7 @@ FORM_RENDERER = "mkq.forms.Renderer"
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [] if _assets == _package else [_assets / "static"]  # Django finds an app's own
+WHITENOISE_SKIP_COMPRESS_EXTENSIONS = ["map", "png"]
 STORAGES = {"staticfiles": {"BACKEND": "mkq.storage.StaticFiles"}}
 
 # A photo must never touch the disk. Django spills bodies past this size, so mkq.asgi refuses them first.

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from members.api.base import ApiRequest
+from members.api.base import ApiRequest, validated
 from notifications import devices, preferences
 from notifications.models import Device
 
@@ -45,9 +45,8 @@ class SettingsView(APIView):
     @extend_schema(request=NotificationSettingsSerializer, responses=NotificationSettingsSerializer)
     def patch(self, request: ApiRequest) -> Response:
         """Turn notices on or off. What you leave out stays as it is."""
-        changes = NotificationSettingsSerializer(data=request.data, partial=True)
-        changes.is_valid(raise_exception=True)
-        preferences.set_preferences(member=request.user, changes=changes.validated_data)
+        changes = validated(NotificationSettingsSerializer, request.data, partial=True)
+        preferences.set_preferences(member=request.user, changes=changes)
         return self.get(request)
 
 
@@ -61,9 +60,8 @@ class PushView(APIView):
     @extend_schema(request=PushSubscriptionSerializer, responses={204: None})
     def put(self, request: ApiRequest) -> Response:
         """Get pushes until you log out. Send the browser's `PushSubscription` as JSON."""
-        subscription = PushSubscriptionSerializer(data=request.data)
-        subscription.is_valid(raise_exception=True)
-        endpoint, keys = subscription.validated_data["endpoint"], subscription.validated_data["keys"]
+        subscription = validated(PushSubscriptionSerializer, request.data)
+        endpoint, keys = subscription["endpoint"], subscription["keys"]
         devices.add_device(member=request.user, session_key=_session_key(request), endpoint=endpoint, **keys)
         return Response(status=204)
 

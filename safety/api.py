@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from matching.matches import match_for
-from members.api.base import ApiRequest
+from members.api.base import ApiRequest, validated
 from safety import leaving, never_match
 from safety.erasure import erase_own_account
 from safety.export import export_file
@@ -61,12 +61,6 @@ class EraseSerializer(serializers.Serializer):
     password = serializers.CharField(trim_whitespace=False, max_length=1000)
 
 
-def _given(serializer: type[serializers.Serializer], request: ApiRequest) -> dict[str, Any]:
-    given = serializer(data=request.data)
-    given.is_valid(raise_exception=True)
-    return given.validated_data
-
-
 def _list_size(request: ApiRequest) -> dict[str, Any]:
     return {"count": never_match.list_of(request.user).count()}
 
@@ -80,7 +74,9 @@ class NeverMatchView(APIView):
     @extend_schema(request=AddressesSerializer, responses=ListedSerializer)
     def post(self, request: ApiRequest) -> Response:
         """Add addresses, whether or not they have joined. If one is mistyped, none is added."""
-        pasted = never_match.list_addresses(member=request.user, **_given(AddressesSerializer, request))
+        pasted = never_match.list_addresses(
+            member=request.user, **validated(AddressesSerializer, request.data)
+        )
         return Response(_list_size(request) | vars(pasted))
 
     @extend_schema(responses={204: None})
@@ -94,7 +90,7 @@ class UnlistView(APIView):
     @extend_schema(request=AddressesSerializer, responses=NeverMatchSerializer)
     def post(self, request: ApiRequest) -> Response:
         """Take addresses off your never-match list."""
-        never_match.unlist_addresses(member=request.user, **_given(AddressesSerializer, request))
+        never_match.unlist_addresses(member=request.user, **validated(AddressesSerializer, request.data))
         return Response(_list_size(request))
 
 
@@ -119,7 +115,7 @@ class ReportView(APIView):
     def post(self, request: ApiRequest, public_id: UUID) -> Response:
         """Report a match, even one that is over. Moderators get a copy of the conversation."""
         side = match_for(request.user, public_id)
-        report = report_match(side=side, **_given(NewReportSerializer, request))
+        report = report_match(side=side, **validated(NewReportSerializer, request.data))
         return Response(ReportSerializer(report).data, status=201)
 
 
@@ -161,7 +157,7 @@ class EraseView(APIView):
     @extend_schema(request=EraseSerializer, responses={204: None})
     def post(self, request: ApiRequest) -> Response:
         """Erase your account, at once and for good."""
-        erase_own_account(member=request.user, **_given(EraseSerializer, request))
+        erase_own_account(member=request.user, **validated(EraseSerializer, request.data))
         return Response(status=204)
 
 

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 import redis
+from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
 from django.db import connection
 from django.test import Client, override_settings
@@ -18,6 +19,7 @@ from benchmarks.site import Site
 
 PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1280, "height": 800}
+WCAG_22_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 
 expect.set_options(timeout=30_000)
 
@@ -25,6 +27,12 @@ expect.set_options(timeout=30_000)
 def missing(reason):
     """Skip for want of something outside the project, except in CI, where nothing may skip."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def violations(page):
+    """What axe-core finds against WCAG 2.2 AA."""
+    found = Axe().run(page, options=WCAG_22_AA).response["violations"]
+    return [f"{rule['id']} at {[node['target'] for node in rule['nodes']]}" for rule in found]
 
 
 @contextmanager

@@ -7,6 +7,7 @@ Members are simulated; the processes, PostgreSQL and Redis are real.
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import psycopg
 
@@ -37,11 +38,15 @@ def ratios(times: dict[Key, list[float]]) -> dict[str, float]:
     def growth(*wanted: str) -> float:
         return max(each[-1] / each[0] for (kind, _), each in times.items() if kind in wanted)
 
-    return {
+    figures = {
         "things_timed": len(times),
         "empty_ms": empty[-1],
         "worst_page_over_empty": over_empty("page"),
         "worst_download_over_empty": over_empty("download"),
+    }
+    if len(empty) == 1:
+        return figures
+    return figures | {
         "worst_page_growth": growth("page", "download"),
         "worst_admin_growth": growth("admin"),
         "worst_write_growth": growth("write", "socket"),
@@ -52,11 +57,12 @@ def main() -> None:
     options = parser(__doc__).parse_args()
     quick = options.quick
     sizes = [1_000] if quick else [10_000, 100_000]
+    workers = 1 if quick else 2  # two, as in Compose
     with services() as (postgres, redis), ExitStack() as running:
 
-        def open_campus(size: int, **urls: str) -> Campus:
+        def open_campus(size: int, **mode: Any) -> Campus:
             folder = Path(running.enter_context(tempfile.TemporaryDirectory()))
-            return Campus.build(running.enter_context(Site(folder, **urls)), size)
+            return Campus.build(running.enter_context(Site(folder, **mode)), size)
 
         campuses = []
         for number, size in enumerate(sizes):
@@ -64,10 +70,12 @@ def main() -> None:
                 server.execute(f"CREATE DATABASE campus{number}")
             database_url = postgres.url.rpartition("/")[0] + f"/campus{number}"
             redis_url = redis.url.rpartition("/")[0] + f"/{number}"
-            campuses.append(open_campus(size, database_url=database_url, redis_url=redis_url))
+            campuses.append(
+                open_campus(size, database_url=database_url, redis_url=redis_url, workers=workers)
+            )
 
-        times = time_everything(campuses, 5 if quick else 31, with_commands=not quick)
-        figures = ratios(times) | rush(campuses[0], members=40 if quick else 500, seconds=5 if quick else 60)
+        times = time_everything(campuses, 5 if quick else 21, with_commands=not quick)
+        figures = ratios(times) | rush(campuses[0], members=20 if quick else 500, seconds=3 if quick else 60)
         if not quick:
             running.close()
             figures |= throng(open_campus(2_000), members=50, seconds=60)

@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.servers import wait_until
 from benchmarks.web.visitor import Campus, Visitor, server_errors
 
-UPLOADS = 10  # one visit in this many sends a photo
+RATERS, UPLOADS = 3, 10  # one visitor in this many rates a few cards, and sends a photo
 
 
 def start_round(campus: Campus) -> str:
@@ -24,10 +24,10 @@ def visit(visitor: Visitor, number: int) -> None:
     for match in visitor.matches("open"):
         visitor.get(f"/matches/{match}/")
         visitor.api("PUT", f"matches/{match}/answer", {"answer": "yes" if number % 3 else "no"})
-    visitor.get("/rate/")
-    for card in (visitor.api("GET", "cards", params={"more": 3}) or {"cards": []})["cards"]:
-        visitor.api("PUT", f"cards/{card['id']}/rating", {"value": 1 + number % 7})
-    visitor.get("/chats/")
+    if number % RATERS == 0:
+        visitor.get("/rate/")
+        for card in (visitor.api("GET", "cards", params={"more": 3}) or {"cards": []})["cards"]:
+            visitor.api("PUT", f"cards/{card['id']}/rating", {"value": 1 + number % 7})
     for chat in visitor.matches("mutual")[:1]:
         visitor.get(f"/chats/{chat}/")
         visitor.say(chat)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw
+from PIL.ImageColor import getrgb
 
 from contours.geometry import layout, morphometrics, pen, portrait
 
@@ -65,7 +66,7 @@ def png(points: ArrayLike, size: int = 1024) -> bytes:
     if not 16 <= size <= MAX_PNG_SIZE:
         raise ValueError(f"the size must be from 16 to {MAX_PNG_SIZE} pixels")
     # Pillow fills without anti-aliasing, so draw large and reduce.
-    fine = max(2, 4096 // size)
+    fine = max(2, 3072 // size)
     scale = fine * size / portrait.HEIGHT
     ink = Image.new("L", (fine * round(size * WIDTH / HEIGHT), fine * size))
     for layer, marks in portrait.draw(points).items():
@@ -85,10 +86,9 @@ def png(points: ArrayLike, size: int = 1024) -> bytes:
         if box := mask.getbbox():
             ink.paste(255, box, mask.crop(box))
     ink = ink.reduce(fine)
+    ink.putpalette(np.linspace(getrgb(PAPER), getrgb(INK), 256).round().astype(np.uint8).tobytes())
     stream = io.BytesIO()
-    Image.composite(Image.new("RGB", ink.size, INK), Image.new("RGB", ink.size, PAPER), ink).save(
-        stream, "PNG"
-    )
+    ink.save(stream, "PNG", compress_level=3)
     return stream.getvalue()
 
 

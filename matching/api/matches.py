@@ -12,7 +12,7 @@ from contours.geometry.drawing import svg
 from matching.introductions import Introduction, introduction_for
 from matching.matches import answer_match, mark_opened, match_for, matches_for
 from matching.models.matches import Answer, Side
-from members.api.base import ApiRequest
+from members.api.base import ApiRequest, validated
 
 
 class IntroductionSerializer(serializers.Serializer):
@@ -74,9 +74,8 @@ class AnswerView(APIView):
     def put(self, request: ApiRequest, public_id: UUID) -> Response:
         """Say yes or no. You can change your answer while the match is open."""
         side = match_for(request.user, public_id)
-        given = AnswerSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        answer_match(side=side, answer=Answer(given.validated_data["answer"]))
+        given = validated(AnswerSerializer, request.data)
+        answer_match(side=side, answer=Answer(given["answer"]))
         return Response(MatchSerializer(side).data)
 
 

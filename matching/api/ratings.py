@@ -9,7 +9,7 @@ from rest_framework.views import APIView
 
 from matching.calibration import Calibration, Face, calibration_of, rate_contour, undo_rating
 from matching.taste.ratings import HIGHEST, LOWEST
-from members.api.base import ApiRequest
+from members.api.base import ApiRequest, validated
 
 MOST_AHEAD, MOST_SKIPPED = 5, 40
 
@@ -62,19 +62,17 @@ class CardsView(APIView):
     @extend_schema(parameters=[AskSerializer], responses=CalibrationSerializer)
     def get(self, request: ApiRequest) -> Response:
         """Generated contours to rate. None of them is a member's."""
-        ask = AskSerializer(data=request.query_params)
-        ask.is_valid(raise_exception=True)
-        return _next(calibration_of(request.user), ask.validated_data)
+        ask = validated(AskSerializer, request.query_params)
+        return _next(calibration_of(request.user), ask)
 
 
 class RatingView(APIView):
     @extend_schema(request=RatingSerializer, responses=CalibrationSerializer)
     def put(self, request: ApiRequest, card: UUID) -> Response:
         """Rate a card, and get the next. Sending it twice counts once."""
-        rating = RatingSerializer(data=request.data)
-        rating.is_valid(raise_exception=True)
-        calibration = rate_contour(member=request.user, card=card, value=rating.validated_data["value"])
-        return _next(calibration, rating.validated_data)
+        rating = validated(RatingSerializer, request.data)
+        calibration = rate_contour(member=request.user, card=card, value=rating["value"])
+        return _next(calibration, rating)
 
     @extend_schema(responses={200: CalibrationSerializer})
     def delete(self, request: ApiRequest, card: UUID) -> Response:

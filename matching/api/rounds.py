@@ -14,7 +14,7 @@ from matching.rounds.funnel import FEWEST_PAIRS, funnels_for
 from matching.rounds.running import start_round
 from matching.rounds.schedule import SETTINGS, change_schedule, schedule_new_pools, schedule_of
 from matching.rounds.status import MESSAGES, round_status
-from members.api.base import ApiRequest
+from members.api.base import ApiRequest, validated
 from members.factors import is_working_staff
 from members.models import Pool
 
@@ -161,9 +161,8 @@ class RoundsView(RoundAccess):
     @extend_schema(request=StartSerializer, responses={202: RoundSerializer})
     def post(self, request: Request, pool_id: int) -> Response:
         """For operators: start a round or a preview. If one is under way, you get that one."""
-        pool, asked = get_object_or_404(Pool, pk=pool_id), StartSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        round_ = start_round(pool=pool, **asked.validated_data)
+        pool, asked = get_object_or_404(Pool, pk=pool_id), validated(StartSerializer, request.data)
+        round_ = start_round(pool=pool, **asked)
         return Response(RoundSerializer(round_).data, status.HTTP_202_ACCEPTED)
 
 

@@ -21,6 +21,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from members.api.base import validated
 from members.api.errors import ErrorSerializer, error_body
 from members.signup import AdmissionForm
 
@@ -84,7 +85,7 @@ class SignupView(allauth.SignupView):
 def _delegate(view: Callable[..., Any], request: Request, expects: Any, *, needs_login: bool) -> Response:
     # Reading the body first keeps it, so that both DRF and allauth can parse it.
     typed = request.data if request.body else {}
-    expects(data=typed).is_valid(raise_exception=True)
+    validated(expects, typed)
     response = view(request._request)
     status, answer = response.status_code, json.loads(response.content or "{}")
     if "errors" in answer:

@@ -8,6 +8,7 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.pagination import CursorPagination
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
+from rest_framework.serializers import Serializer
 
 from members.access import Hurdle, hurdle_for
 from members.models import Member
@@ -21,6 +22,12 @@ REFUSALS = {
 
 class ApiRequest(Request):
     user: Member
+
+
+def validated(shape: type[Serializer], data: Any, *, partial: bool = False) -> dict[str, Any]:
+    given = shape(data=data, partial=partial)
+    given.is_valid(raise_exception=True)
+    return given.validated_data
 
 
 class TokenAuthentication(XSessionTokenAuthentication):

@@ -4,7 +4,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from members import profiles
-from members.api.base import ApiRequest, IsMemberOrNewcomer
+from members.api.base import ApiRequest, IsMemberOrNewcomer, validated
 from members.models import Gender, Member
 
 
@@ -31,9 +31,8 @@ class ProfileView(APIView):
 
     def patch(self, request: ApiRequest) -> Response:
         """Change your profile. The first change needs a name, birth date, gender and genders sought."""
-        changes = ProfileSerializer(data=request.data, partial=True)
-        changes.is_valid(raise_exception=True)
-        profiles.update_profile(member=request.user, **changes.validated_data)
+        changes = validated(ProfileSerializer, request.data, partial=True)
+        profiles.update_profile(member=request.user, **changes)
         return self.get(request)
 
 

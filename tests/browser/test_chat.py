@@ -1,15 +1,12 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from benchmarks.servers import wait_until
 from chat.models import Message
 from tests.chat.sockets import App, make_couple
-from tests.live import DESKTOP
-
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+from tests.live import DESKTOP, violations
 
 
 @pytest.fixture
@@ -44,8 +41,7 @@ def new_tab(page):
 
 
 def accessible(page):
-    results = Axe().run(page, options=WCAG)
-    assert results.violations_count == 0, results.generate_report()
+    assert violations(page) == []
 
 
 def test_two_members_talk_with_typing_and_read_marks_and_a_live_inbox(visit, couple):

@@ -43,8 +43,8 @@ def test_the_two_ready_logins_can_chat_with_each_other(demo, browser):
     ash, bay = arrive(browser, f"{demo.url}/demo/"), arrive(browser, f"{demo.url}/demo/")
     for person, name in [(ash, "Demo Ash"), (bay, "Demo Bay")]:
         person.page.get_by_role("button", name=name).click()
-        person.press("Lift the veil")
-        person.press("Open the chat")
+        person.press("Chats")
+        person.page.get_by_role("link", name="Say hello").click()
     ash.say("Is this thing on?")
     bay.reads("Is this thing on?")
     assert "ash@demo.example" in demo.logs()

@@ -8,7 +8,6 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 from django.utils import timezone
 
@@ -22,10 +21,9 @@ from matching.models.rounds import LeftOut
 from notifications.preferences import unsubscribe_url
 from tests.browser.journey import Pointer
 from tests.factories import face, make_community, make_match, make_member
-from tests.live import DESKTOP, PHONE
+from tests.live import DESKTOP, PHONE, violations
 from tests.matching.rated import give_ratings
 
-WCAG_22_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 MOST_BYTES = 100_000
 
 
@@ -176,7 +174,6 @@ def inspect(page, name):
         page.emulate_media(color_scheme=scheme)
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             yield f"is wider than {size['width']} px"
-        for violation in Axe().run(page, options=WCAG_22_AA).response["violations"]:
-            yield f"{violation['id']} ({scheme}) at {[node['target'] for node in violation['nodes']]}"
+        yield from (f"{violation} ({scheme})" for violation in violations(page))
         if folder:
             page.screenshot(path=Path(folder) / f"{name}-{size['width']}-{scheme}.png", full_page=True)

@@ -1,18 +1,13 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from benchmarks.servers import wait_until
 from notifications.preferences import unsubscribe_url
 from tests.factories import make_community, make_member
+from tests.live import violations
 
 STORED = "caches.open('offline').then((cache) => cache.keys()).then((all) => all.map((one) => one.url))"
 FAKE_PUSH_SERVICE = """PushManager.prototype.subscribe = async () => (
     { endpoint: location.origin, keys: { p256dh: "A".repeat(87), auth: "A".repeat(22) } })"""
-
-
-def violations(page):
-    tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
-    return [found["id"] for found in Axe().run(page, options={"runOnly": tags}).response["violations"]]
 
 
 def with_worker(page):
