@@ -56,8 +56,9 @@ def time_round(pool_id: int, workers: int, folder: Path) -> tuple[float, float, 
     from matching.models.rounds import Round
     from matching.rounds.running import start_round
     from members.models import Pool
+    from mkq.celery import app
 
-    command = [*CELERY, "worker", "--pool", "solo", "--queues", "general", "--loglevel", "info"]
+    command = [*CELERY, "worker", "--pool", "solo", "--queues", "general"]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     logs = [folder / f"worker-{secrets.token_hex(4)}.log" for _ in range(workers)]
     processes = [Process([*command, "-n", log.stem], log=log, environment=environment) for log in logs]
@@ -65,7 +66,7 @@ def time_round(pool_id: int, workers: int, folder: Path) -> tuple[float, float, 
         for process in processes:
             running.callback(process.kill)
             process.start()
-        wait_until(lambda: all(" ready." in log.read_text() for log in logs), what="the workers")
+        wait_until(lambda: len(app.control.ping(limit=workers)) == workers, what="the workers")
         round_ = start_round(pool=Pool.objects.get(pk=pool_id))
         while round_.is_under_way:
             if failures := [text for log in logs if "Traceback" in (text := log.read_text())]:
