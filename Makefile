@@ -25,5 +25,5 @@ $(BIN)/uv:
 	$(BIN)/pip install --quiet uv==0.14.0
 
 .venv/installed: pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable . --group headless --group dev
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable . --group headless --group dev
 	@touch $@

@@ -40,12 +40,13 @@ def test_no_request_gives_a_server_error_or_an_answer_that_the_schema_does_not_d
 
     def fuzz(*selection):
         command = [Path(sys.executable).with_name("schemathesis"), "run", f"{site.url}/api/v1/schema/"]
-        command += ["--header", f"X-Session-Token: {client.session.session_key}", "--checks", CHECKS]
+        command += ["--checks", CHECKS, *selection]
         command += ["--phases", "coverage,fuzzing", "--max-examples", "5", "--seed", "0", "--no-shrink"]
-        ended = subprocess.run([*command, *selection], cwd=tmp_path, capture_output=True, text=True)
+        ended = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert ended.returncode == 0, ended.stdout[-8000:]
 
-    # Those that end the chat or the login go last.
-    ending = "/(unmatch|block|report|erase|auth)/"
-    fuzz("--exclude-path-regex", ending)
-    fuzz("--include-path-regex", ending)
+    # Those that end the chat go after the rest, and those that log in go without a token.
+    token = ["--header", f"X-Session-Token: {client.session.session_key}"]
+    fuzz(*token, "--exclude-path-regex", "/(unmatch|block|report|erase|auth)/")
+    fuzz(*token, "--include-path-regex", "/(unmatch|block|report|erase|password/change)/")
+    fuzz("--include-path-regex", "/auth/")

@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.headless.account import views as allauth
 from allauth.headless.account.inputs import SignupInput
 from allauth.headless.constants import Client
@@ -29,7 +30,7 @@ from members.signup import AdmissionForm
 UNEXPLAINED = {
     401: ("not_authenticated", _("Log in first.")),
     409: ("wrong_step", _("This token is not at that step, or its code has expired. Start again.")),
-    410: ("token_expired", _("This token is no longer valid. Log in again.")),
+    410: ("token_expired", _("This token is no longer valid. Log in again without it.")),
     429: ("too_often", _("That was a lot of tries. Wait a few minutes.")),
 }
 
@@ -86,18 +87,23 @@ def _delegate(view: Callable[..., Any], request: Request, expects: Any, *, needs
     # Reading the body first keeps it, so that both DRF and allauth can parse it.
     typed = request.data if request.body else {}
     validated(expects, typed)
-    response = view(request._request)
+    try:
+        response = view(request._request)
+    except ImmediateHttpResponse as interruption:  # as for a token that has ended
+        response = interruption.response
     status, answer = response.status_code, json.loads(response.content or "{}")
     if "errors" in answer:
         return Response(answer, status=status)
     # allauth also answers 401 to a step that went well but leaves the app short of a login.
-    if status != 200 and (status != 401 or needs_login):
+    goes_on = any(flow.get("is_pending") for flow in answer.get("data", {}).get("flows", []))
+    went_well = (goes_on and not needs_login) or request.method == "DELETE"
+    if status != 200 and not (status == 401 and went_well):
         code, message = UNEXPLAINED.get(status, ("invalid", _("Send a JSON object.")))
         return Response(error_body(status, code, str(message)), status=status)
     meta = answer.get("meta", {})
     token = None if request.method == "DELETE" else request.headers.get("X-Session-Token")
     return Response(
-        {"token": meta.get("session_token", token), "logged_in": meta.get("is_authenticated", False)}
+        {"token": meta.get("session_token", token), "logged_in": bool(meta.get("is_authenticated"))}
     )
 
 

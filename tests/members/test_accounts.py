@@ -190,6 +190,18 @@ def test_an_app_signs_up_uses_its_token_and_logs_out(community, commit):
 
     app.delete(reverse("api:auth-session"))
     assert app.get(reverse("api:me")).status_code == 401
+    stale = app.post(reverse("api:auth-login"), {"email": "new@example.edu", "password": PASSWORD})
+    assert (stale.status_code, stale.json()["errors"][0]["code"]) == (410, "token_expired")
+
+
+def test_an_app_resets_a_password_and_cannot_skip_a_step(member, commit):
+    app = APIClient()
+    assert app.post(reverse("api:auth-login-code"), {"code": "123456"}).status_code == 401
+    with commit():
+        pending = app.post(reverse("api:auth-password-request"), {"email": member.email})
+    app.credentials(HTTP_X_SESSION_TOKEN=pending.json()["token"])
+    reset = {"key": mailed_code(mail.outbox[-1]), "password": "a quite different one"}
+    assert app.post(reverse("api:auth-password-reset"), reset).json()["logged_in"] is True
 
 
 def test_an_app_is_held_to_the_same_admission(community):
