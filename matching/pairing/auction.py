@@ -16,7 +16,7 @@ STRAGGLERS = 0.002  # the last few bidders would take most of the time; they get
 def match_sparse(edges: np.ndarray, prices: Floats) -> Indices:
     """Disjoint pairs from among `edges`, starting from an estimate of each member's price."""
     graph = _graph(edges, len(prices))
-    unit = edges["worth"].mean() + 1e-9
+    unit = edges["worth"].mean() or 1
     graph.data /= unit
     graph.data[graph.data > 0] += 2 * INCREMENTS[-1]  # so that even the poorest pair beats staying single
     prices = (prices / unit).astype(np.float32)

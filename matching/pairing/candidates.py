@@ -25,7 +25,7 @@ def find_candidates(
 ) -> np.ndarray:
     """The `Edge`s that one of `blocks` independent shares of the work proposes."""
     # Members with the same taste would otherwise all propose to the same few.
-    jitter = rng.random((TILE, TILE), np.float32) * np.float32(JITTER * prices.max(initial=1e-3))
+    jitter = rng.random((TILE, TILE), np.float32) * np.float32(JITTER * prices.max(initial=0))
     found = [np.empty(0, Edge)]
     for rows, columns in entrants.markets():
         if len(rows) > block:

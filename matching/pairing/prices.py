@@ -19,7 +19,7 @@ def estimate_prices(entrants: Entrants) -> Floats:
     by_kind = np.lexsort([entrants.gender, *entrants.seeks.T])
     sample = by_kind[:: max(1, round(len(entrants) / size))]  # each kind in its true proportion
     worth = worth_matrix(entrants.only(sample))
-    softness = np.float32(worth.max(initial=1e-6) / SHARPNESS)
+    softness = np.float32((worth.max(initial=0) or 1) / SHARPNESS)
 
     def soften(values: Floats) -> Floats:
         return np.exp(np.clip(values / softness, -40, SHARPNESS + 10))

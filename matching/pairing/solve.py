@@ -37,7 +37,7 @@ def pair_exactly(entrants: Entrants) -> Indices:
     """The optimum, by Edmonds' blossom algorithm. Its time grows with the cube of the members."""
     worth = worth_matrix(entrants)
     one, other = np.nonzero(np.triu(worth >= 0))
-    whole = (worth[one, other] * 1e7).astype(int) + 1
+    whole = (worth[one, other] / (worth.max(initial=0) or 1) * 1e7).astype(int) + 1
     graph: rustworkx.PyGraph = rustworkx.PyGraph()
     graph.add_nodes_from(range(len(entrants)))
     graph.add_edges_from(list(zip(one.tolist(), other.tolist(), whole.tolist(), strict=True)))

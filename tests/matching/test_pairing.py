@@ -101,6 +101,14 @@ def test_a_two_sided_pool_comes_within_a_hundredth_of_the_dense_optimum(kind):
     assert total(pool, pair(pool, np.random.default_rng(0))) >= 0.99 * optimum
 
 
+@pytest.mark.parametrize("size", [100, 1200])
+def test_pairs_are_as_good_where_hardly_anybody_answers(size):
+    pool = replace(random_pool(size), priority=np.zeros(size, np.float32))
+    silent = replace(pool, presence=pool.presence / 10_000)
+    usual, rare = (total(pool, pair(each, np.random.default_rng(0))) for each in (pool, silent))
+    assert rare >= 0.995 * usual
+
+
 def test_a_mixed_pool_scored_in_blocks_comes_within_a_hundredth_of_the_blossom_optimum():
     pool = random_pool(500, shares=(0.45, 0.45, 0.1), mixed=True)
     assert total(pool, in_blocks(pool, 3)) >= 0.99 * total(pool, pair_exactly(pool))
