@@ -4,7 +4,6 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -30,8 +29,12 @@ class PreferenceForm(forms.ModelForm[Preference]):
 
 @member_required
 def inbox(request: MemberRequest) -> HttpResponse:
-    page = Paginator(inbox_for(request.user), CHATS_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "chat/inbox.html", {"page": page})
+    # Django's paginator would count the chats first, which costs nearly as much as fetching them.
+    asked = request.GET.get("page", "")[:6]
+    page = max(int(asked), 1) if asked.isdecimal() else 1
+    sides = list(inbox_for(request.user)[(page - 1) * CHATS_A_PAGE : page * CHATS_A_PAGE + 1])
+    context = {"sides": sides[:CHATS_A_PAGE], "page": page, "has_older": len(sides) > CHATS_A_PAGE}
+    return render(request, "chat/inbox.html", context) if sides or page == 1 else redirect("inbox")
 
 
 @member_required

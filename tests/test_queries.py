@@ -21,10 +21,10 @@ QUERIES = {
     """,
     4: """
         api:cards api:chat api:chat-messages api:next-round api:taste block chat-settings consent decisions
-        match never-match notification-settings report unmatch unsubscribe
+        inbox match never-match notification-settings report unmatch unsubscribe
     """,
     5: """
-        api:match chat contour inbox mfa_index photo photo-job rate you your-type
+        api:match chat contour mfa_index photo photo-job rate you your-type
     """,
     6: "home past-matches",
     22: "api:export",

@@ -25,6 +25,7 @@ from django.utils import timezone
 from benchmarks.population import populate
 from benchmarks.web.visitor import PASSWORD
 from chat.models import Message
+from chat.views import CHATS_A_PAGE
 from contours.models import Contour, PhotoJob
 from matching.models.matches import Answer, Match, Side
 from matching.models.rounds import Round, Schedule
@@ -36,7 +37,7 @@ from safety.reports import report_match
 BATCH = 2_000
 LOGINS = 800  # members who can visit; the first is the one whose pages are timed
 MESSAGES = 10  # in each chat, but for that member's
-LONG_CHATS, LONG_CHAT = 3, 300
+LONG_CHATS, LONG_CHAT = CHATS_A_PAGE, 100
 
 
 def add_matches(
@@ -64,6 +65,7 @@ def add_matches(
             predicted_rating=4.5,
             predicted_chance=0.5,
             opened_at=now,
+            answered_at=now if match.mutual_at or days < 0 else None,
             answer=Answer.YES if match.mutual_at else (Answer.NO if days < 0 else ""),
         )
         for match, pair in zip(matches, pairs, strict=True)

@@ -49,7 +49,7 @@ def reads(campus: Campus) -> Iterator[tuple[Key, Action]]:
                 yield (kind, name), partial(_succeed, visitor.get, path)
                 break
     # A member with no open match has the costlier home page.
-    yield ("page", "home, no match"), partial(_succeed, Visitor(campus.site, campus.tokens[9]).get, "/")
+    yield ("page", "home, no match"), partial(_succeed, Visitor(campus.site, campus.tokens[19]).get, "/")
     yield ("empty", EMPTY), partial(member.get, paths[EMPTY])
 
 
@@ -59,7 +59,7 @@ def _succeed(request: Callable[..., Any], *arguments: Any, **options: Any) -> No
 
 def writes(campus: Campus) -> Iterator[tuple[Key, Action]]:
     member = Visitor(campus.site, campus.tokens[1])
-    talker = Visitor(campus.site, campus.tokens[10])
+    talker = Visitor(campus.site, campus.tokens[20])
     (match,), (chat,) = member.matches("open"), talker.matches("mutual")
     card = member.api("GET", "cards")["cards"][0]["id"]
     for visitor, method, route, body in [
@@ -114,7 +114,7 @@ def one_offs(campus: Campus) -> Iterator[tuple[Key, Action]]:
 
 
 def socket_commands(campus: Campus, open_sockets: ExitStack) -> Iterator[tuple[Key, Action]]:
-    talker = Visitor(campus.site, campus.tokens[12])
+    talker = Visitor(campus.site, campus.tokens[22])
     socket = open_sockets.enter_context(talker.socket(talker.matches("mutual")[0]))
 
     def unanswered(command: dict[str, Any]) -> None:

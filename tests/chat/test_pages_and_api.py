@@ -6,6 +6,7 @@ from django.urls import reverse
 from chat.messages import preference_of, send_message
 from chat.models import Message
 from chat.swaps import offer_contact
+from chat.views import CHATS_A_PAGE
 from matching.matches import leave_match, match_for
 from tests.factories import make_match, make_member
 
@@ -70,6 +71,16 @@ def test_an_offer_that_is_not_returned_is_in_nothing_the_partner_can_fetch(
     assert b"@secret" in api(member).put(url("api:chat-contact", mutual_match), {"contact": "@wren"}).content
 
 
+def test_the_inbox_turns_pages_and_comes_back_from_one_that_does_not_exist(pages, member, community):
+    for _ in range(CHATS_A_PAGE + 1):
+        make_match(member, make_member(community, gender="man"), mutual=True)
+    first, second, third = (pages(member).get(reverse("inbox"), {"page": page}) for page in ["x", 2, 3])
+    assert (first.text.count('class="preview"'), second.text.count('class="preview"')) == (CHATS_A_PAGE, 1)
+    assert "?page=2" in first.text
+    assert ("?page=1" in second.text, "?page=3" in second.text) == (True, False)
+    assert third.url == reverse("inbox")
+
+
 def test_markup_stays_text_in_the_pages(pages, member, partner, mutual_match):
     fill(mutual_match, partner, 1, "</script><img src=x>")
     for address in [reverse("inbox"), url("chat", mutual_match)]:
@@ -113,7 +124,7 @@ def test_queries_do_not_grow_with_chats_or_messages(api, pages, community, membe
         fill(match, partner, 3)
     browser, app = pages(member), api(member)
     for client, address, queries in [
-        (browser, reverse("inbox"), 5),
+        (browser, reverse("inbox"), 4),
         (browser, url("chat", match), 5),
         (browser, reverse("chat-settings"), 4),
         (app, reverse("api:chats"), 4),
