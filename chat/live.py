@@ -26,21 +26,17 @@ logger = logging.getLogger(__name__)
 
 # The loop that this process's sockets run on. The in-memory layer may be used from no other.
 _server_loop: asyncio.AbstractEventLoop | None = None
-# redis-py refuses a 101st connection, which a crowd that arrives or leaves together would ask for.
-_layer_calls = asyncio.Semaphore(20)
 
 
 async def join(member_id: int, channel: str) -> None:
     global _server_loop
     _server_loop = asyncio.get_running_loop()
-    async with _layer_calls:
-        await get_channel_layer().group_add(f"member.{member_id}", channel)
+    await get_channel_layer().group_add(f"member.{member_id}", channel)
 
 
 async def leave(member_id: int, channel: str) -> None:
     with suppress(RedisError):  # which forgets its groups when it goes down
-        async with _layer_calls:
-            await get_channel_layer().group_discard(f"member.{member_id}", channel)
+        await get_channel_layer().group_discard(f"member.{member_id}", channel)
 
 
 def login_mark(session_key: str | None) -> str:
@@ -50,9 +46,8 @@ def login_mark(session_key: str | None) -> str:
 
 async def _send(member_ids: list[int], event: dict[str, Any]) -> None:
     try:
-        async with _layer_calls:
-            for member_id in member_ids:
-                await get_channel_layer().group_send(f"member.{member_id}", event)
+        for member_id in member_ids:
+            await get_channel_layer().group_send(f"member.{member_id}", event)
     except RedisError as error:
         logger.warning("Sockets will catch up at their next heartbeat: %s", error)
 

@@ -15,9 +15,8 @@ from allauth.headless.internal.sessionkit import authenticate_by_x_session_token
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
-from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
-from django.db import OperationalError, close_old_connections
+from django.db import OperationalError, close_old_connections, connection
 from django.db.models import Exists, QuerySet
 from django.db.models.functions import Now
 from django.http import Http404, parse_cookie
@@ -31,7 +30,7 @@ from chat.prepared import Prepared, slot
 from members.access import hurdle_for
 from members.api.errors import respond_to_error
 from members.limits import TooOften, limit
-from members.models import Member
+from members.models import Member, Session
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +39,8 @@ T = TypeVar("T")
 SOCKETS_A_MINUTE = 120
 FRAMES, FRAME_PERIOD = 200, 10
 
-_threads = ThreadPoolExecutor(4, thread_name_prefix="socket")
+# PostgreSQL takes longer to plan a socket's queries than to run them. See mkq.postgres.
+_threads = ThreadPoolExecutor(4, "socket", initializer=lambda: setattr(connection, "serves_sockets", True))
 
 
 class Close(IntEnum):
@@ -168,7 +168,7 @@ class MemberSocket(AsyncJsonWebsocketConsumer):
             raise Closing(Close.TOO_OFTEN)
 
     async def on_ping(self, command: dict[str, Any]) -> None:
-        """The heartbeat also mends a group that Redis has forgotten, and a nudge that was dropped."""
+        """The heartbeat also makes up for a dropped nudge, and renews a group that would expire in a day."""
         await self.join()
         await self.send_json({"type": "pong"})
 

@@ -20,7 +20,7 @@ def limit(member: Member, action: str, *, times: int, per: timedelta) -> None:
     """Count one `action`, and refuse it if the current period has had its share."""
     period, elapsed = divmod(time.time(), per.total_seconds())
     key = f"limit:{action}:{member.public_id}:{period:.0f}"
-    cache.add(key, 0, timeout=per.total_seconds())
-    if cache.incr(key) > times:
+    count = 1 if cache.add(key, 1, timeout=per.total_seconds()) else cache.incr(key)
+    if count > times:
         wait = timeuntil(now() + per - timedelta(seconds=elapsed) + timedelta(minutes=1), depth=1)
         raise TooOften(_("That’s a lot at once. Try again in %(wait)s.") % {"wait": wait}, code="too_often")

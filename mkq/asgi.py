@@ -1,3 +1,4 @@
+import gc
 import os
 import warnings
 
@@ -28,3 +29,7 @@ def _application() -> object:
 
 
 application = _application()
+
+# A full collection stops every socket. Keep what is loaded out of them, and have them seldom.
+gc.freeze()
+gc.set_threshold(50_000)

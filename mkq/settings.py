@@ -61,6 +61,7 @@ if _site.scheme not in {"http", "https"} or not _site.hostname or _site.path:
 ALLOWED_HOSTS = [_site.hostname, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 CSRF_FAILURE_VIEW = "mkq.errors.form_expired"
+SESSION_ENGINE = "members.sessions"
 SESSION_COOKIE_AGE = 60 * 60 * 24 * 60
 # Cookies ignore ports, and the demo may run beside a real site.
 SESSION_COOKIE_NAME = "mkq_demo_session" if DEMO else "mkq_session"
@@ -74,7 +75,6 @@ INSTALLED_APPS = [
     "mkq.apps.MkqAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
-    "django.contrib.sessions",
     "django.contrib.messages",
     "mkq.apps.MkqStaticFilesConfig",
     "django.forms",
@@ -188,9 +188,10 @@ else:
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
     CHANNEL_LAYERS = {
         "default": {
-            "BACKEND": "channels_redis.core.RedisChannelLayer",
+            # A nudge costs one command here, against nine in the layer that keeps queues.
+            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
             # redis-py would otherwise time out a receiver that has idled for five seconds.
-            "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_timeout": None}], "capacity": 10_000},
+            "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_timeout": None}]},
         }
     }
     CELERY_BROKER_URL = REDIS_URL

@@ -1,10 +1,9 @@
-from django.contrib.sessions.models import Session
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from members.models import Member
+from members.models import Member, Session
 
 
 class Channel(models.TextChoices):

@@ -1,13 +1,9 @@
 """Erasing an account. docs/privacy.md lists the little that is kept, and tests/promises holds it to that."""
 
 from datetime import timedelta
-from typing import Any
 
 from django.contrib.admin.models import LogEntry
-from django.contrib.auth import SESSION_KEY
 from django.contrib.contenttypes.models import ContentType
-from django.contrib.sessions.backends.db import SessionStore
-from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -17,7 +13,7 @@ from chat.models import Message
 from contours.photos import discard_photo
 from matching.models.matches import Side
 from members.limits import limit
-from members.models import Member
+from members.models import Member, Session
 from notifications.personal import erase_notifications
 from safety.leaving import leave_all_matches
 from safety.models import Decision, Departure
@@ -40,7 +36,7 @@ def erase_for_member(*, admin: Member, member: Member, note: str) -> None:
 
 
 def _erase(member: Member) -> None:
-    sessions = _sessions_of(member)  # the slow part, so it comes before any lock
+    sessions = _halfway_sessions(member)  # the slow part, so it comes before any lock
     with transaction.atomic():
         leave_all_matches(member=member)
         # From here on, no other transaction can add a row that names the member.
@@ -69,12 +65,7 @@ def _withdraw_from_matches(member: Member) -> None:
     Message.objects.filter(match__in=deserted).delete()
 
 
-def _sessions_of(member: Member) -> list[str]:
-    """Sessions have no column for their member, and one halfway through a reset knows only the address."""
-    store = SessionStore()
-
-    def is_theirs(data: dict[str, Any]) -> bool:
-        return data.get(SESSION_KEY) == str(member.pk) or repr(member.email) in repr(data)
-
-    rows = Session.objects.values_list("session_key", "session_data").iterator()
-    return [key for key, data in rows if is_theirs(store.decode(data))]
+def _halfway_sessions(member: Member) -> list[str]:
+    """One that is halfway through a login or a reset has no member yet, but knows the address."""
+    anonymous = Session.objects.filter(member=None).iterator()
+    return [session.pk for session in anonymous if repr(member.email) in repr(session.get_decoded())]

@@ -8,11 +8,20 @@ from django.db.backends.postgresql import base
 
 class DatabaseWrapper(base.DatabaseWrapper):
     pool: Any
+    # The threads of chat.sockets set this. They run the same few queries all day, so the server plans
+    # each once. That would not do for all: a prepared statement takes at most 65,535 values.
+    serves_sockets = False
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         connection = super().get_new_connection(conn_params)
-        if not self.pool:
-            return connection
+        # A socket that draws a dead connection closes, and its client comes back unasked.
+        if self.pool and not self.serves_sockets:
+            connection = self._alive(connection)
+        connection.cursor_factory = base.ServerBindingCursor if self.serves_sockets else base.Cursor
+        connection.prepare_threshold = 1 if self.serves_sockets else None
+        return connection
+
+    def _alive(self, connection: Any) -> Any:
         try:
             self.pool.check_connection(connection)
         except psycopg.OperationalError:
@@ -20,5 +29,5 @@ class DatabaseWrapper(base.DatabaseWrapper):
             # twice as long after each, and the request would time out before the last.
             self.pool.putconn(connection)
             self.pool.check()
-            return super().get_new_connection(conn_params)
+            return super().get_new_connection(self.get_connection_params())
         return connection

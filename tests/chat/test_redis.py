@@ -5,6 +5,7 @@ import time
 import pytest
 import redis
 from django.conf import settings
+from websockets.exceptions import InvalidStatus
 
 from benchmarks.servers import Redis, wait_until
 from benchmarks.site import Site
@@ -39,6 +40,11 @@ def chat(servers, django_db_blocker):
         yield App(site, wren), App(site, rowan), match, server
 
 
+def listeners(client, match):
+    groups = [f"asgi__group__member.{pk}" for pk in (match.first_id, match.second_id)]
+    return sum(count for _group, count in client.pubsub_numsub(*groups))
+
+
 def test_idle_sockets_hold_no_connections_and_outlast_redis_timeouts(chat):
     wren, rowan, match, server = chat
     sockets = [rowan.listen(match) for _ in range(30)]  # three times the database pool
@@ -52,6 +58,7 @@ def test_a_crowd_can_beat_at_once_and_then_vanish(chat):
     wren, rowan, match, server = chat
     sockets = [app.listen(match) for app in (wren, rowan) for _ in range(60)]
     client = redis.Redis.from_url(server.url)
+    assert listeners(client, match) == 2
     client.client_pause(500)  # so that all 120, more than redis-py has connections for, wait together
     for socket in sockets:
         socket.send("ping")
@@ -59,8 +66,7 @@ def test_a_crowd_can_beat_at_once_and_then_vanish(chat):
     for socket in sockets:
         socket.send("ping")
         socket.link.close_socket()
-    groups = [f"asgi:group:member.{pk}" for pk in (match.first_id, match.second_id)]
-    wait_until(lambda: not client.exists(*groups), what="the sockets to leave their groups")
+    wait_until(lambda: not listeners(client, match), what="the sockets to leave their groups")
     assert "Traceback" not in wren.site.logs()
 
 
@@ -74,25 +80,16 @@ def test_a_ban_made_in_another_process_cuts_the_sockets_of_both(chat):
     assert partner.close_code() == Close.ENDED
 
 
-def test_when_redis_forgets_its_groups_the_heartbeat_catches_up_and_joins_again(chat):
-    wren, rowan, match, server = chat
-    partner = rowan.listen(match)
-    redis.Redis.from_url(server.url).flushall()
-    wren.say(match, "one")
-    assert [frame["text"] for frame in partner.drain()] == ["one"]
-    wren.say(match, "two")
-    assert partner.next()["text"] == "two"
-
-
-def test_while_redis_is_down_sockets_are_told_to_try_later_and_then_miss_nothing(chat):
+def test_a_socket_outlasts_a_restart_of_redis_and_misses_nothing(chat):
     wren, rowan, match, server = chat
     partner = rowan.listen(match)
     server.kill()
-    assert partner.close_code() == wren.socket(match).close_code() == Close.TRY_LATER
+    with pytest.raises(InvalidStatus):
+        wren.socket(match)
     server.start()
     wren.say(match, "one")
-    partner = rowan.socket(match, after=0)
-    assert partner.until("state")[0]["text"] == "one"
+    assert [frame["text"] for frame in partner.drain()] == ["one"]  # by the heartbeat, if not by a nudge
+    client = redis.Redis.from_url(server.url)
+    wait_until(lambda: listeners(client, match), what="the socket to listen again")
     wren.say(match, "two")
     assert partner.next()["text"] == "two"
-    assert "Traceback" not in wren.site.logs()

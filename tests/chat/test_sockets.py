@@ -3,14 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.conf import settings
-from django.contrib.sessions.models import Session
 from django.utils import timezone
 from websockets.exceptions import ConnectionClosed
 
 from chat.models import Message
 from chat.sockets import FRAMES, Close
 from matching.models.matches import Match
-from members.models import Member
+from members.models import Member, Session
 from tests.chat.sockets import App, Socket, make_couple
 from tests.factories import PASSWORD, make_match, make_member
 

@@ -1,7 +1,8 @@
 """The whole database as text, read with SQL so that no table and no column is missed."""
 
-from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
+
+from members.sessions import SessionStore
 
 
 def as_bytes(value):
@@ -14,8 +15,8 @@ def every_table():
         for table in connection.introspection.table_names():
             cursor.execute(f"SELECT * FROM {connection.ops.quote_name(table)}")
             rows = cursor.fetchall()
-            if table == "django_session":  # signed and compressed
-                rows = [(key, SessionStore().decode(data)) for key, data, _expiry in rows]
+            if table == "members_session":  # signed and compressed
+                rows = [(key, SessionStore().decode(data)) for key, data, *_rest in rows]
             tables[table] = b"\n".join(as_bytes(value) for row in rows for value in row)
     return tables
 

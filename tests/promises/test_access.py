@@ -52,7 +52,7 @@ SOCKETS = {
     ),
 }
 NOBODY = ""  # the route that refuses every other path
-WRITE = re.compile(r'(INSERT INTO|UPDATE|DELETE FROM) "(?!django_session)')
+WRITE = re.compile(r'(INSERT INTO|UPDATE|DELETE FROM) "(?!members_session)')
 
 
 def make_world():

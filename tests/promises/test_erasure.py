@@ -111,7 +111,7 @@ def test_nothing_is_left_but_what_the_docs_say_and_only_for_as_long(community, p
 
     assert [link for link, has_rows in rows_naming(member.pk).items() if not has_rows] == []
     assert set(found()) == {*gone, *kept}
-    assert {"django_session", "django_admin_log", "notifications_notice"} < found()[member.email]
+    assert {"members_session", "django_admin_log", "notifications_notice"} < found()[member.email]
 
     assert browser.post(reverse("erase"), {"password": PASSWORD}).status_code == 302
     assert not any(rows_naming(member.pk).values())

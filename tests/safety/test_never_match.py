@@ -1,5 +1,4 @@
 import pytest
-from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.urls import reverse
 from hypothesis import given
@@ -8,7 +7,7 @@ from hypothesis import strategies as st
 from matching.matches import answer_match, match_for
 from matching.models.matches import Answer
 from members.blocks import blocked_between
-from members.models import Block
+from members.models import Block, Session
 from safety.never_match import LONGEST_LIST, LONGEST_PASTE, list_addresses, list_of, unlist_addresses
 from safety.pasted import read_addresses
 from tests.factories import make_match, make_member

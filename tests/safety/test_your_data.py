@@ -29,7 +29,8 @@ EXPORTED = {
     "notifications.Notice": "notifications",
     "safety.Report": "reports",
 }
-ABOUT_STAFF_WORK = {"admin.LogEntry", "members.Member_user_permissions"}
+# Staff's work, and secrets.
+LEFT_OUT = {"admin.LogEntry", "members.Member_user_permissions", "members.Session"}
 
 
 def test_the_export_has_a_part_for_every_table_that_names_a_member(api, member):
@@ -37,7 +38,7 @@ def test_the_export_has_a_part_for_every_table_that_names_a_member(api, member):
     tables = {
         field.related_model._meta.label for field in relations if field.auto_created and field.is_relation
     }
-    assert tables - ABOUT_STAFF_WORK == set(EXPORTED)
+    assert tables - LEFT_OUT == set(EXPORTED)
     assert set(EXPORTED.values()) <= set(api(member).get(reverse("api:export")).json())
 
 
