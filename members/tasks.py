@@ -4,7 +4,7 @@ from celery import shared_task
 from django.utils import timezone
 
 from members.models import Member
-from members.sessions import SessionStore
+from members.models.sessions import SessionStore
 
 UNCONFIRMED_KEPT = timedelta(days=2)
 

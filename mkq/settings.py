@@ -61,7 +61,7 @@ if _site.scheme not in {"http", "https"} or not _site.hostname or _site.path:
 ALLOWED_HOSTS = [_site.hostname, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 CSRF_FAILURE_VIEW = "mkq.errors.form_expired"
-SESSION_ENGINE = "members.sessions"
+SESSION_ENGINE = "members.models.sessions"
 SESSION_COOKIE_AGE = 60 * 60 * 24 * 60
 # Cookies ignore ports, and the demo may run beside a real site.
 SESSION_COOKIE_NAME = "mkq_demo_session" if DEMO else "mkq_session"

@@ -22,6 +22,7 @@ class Notice(models.Model):
         MESSAGES = "messages", _("Unread messages")
         PAUSED = "paused", _("Being paused")
         MODERATION = "moderation", _("A moderator’s decision")
+        REPORT = "report", _("A report to moderate")
 
     class Priority(models.IntegerChoices):
         CODE = 0

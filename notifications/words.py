@@ -50,4 +50,10 @@ WORDS: dict[str, Words] = {
         _("Read it"),
         page="decisions",
     ),
+    Notice.Kind.REPORT: Words(
+        _("A report is waiting"),
+        _("A member has sent the moderators a report."),
+        _("Open the queue"),
+        page="admin:safety_report_changelist",
+    ),
 }

@@ -4,13 +4,15 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from chat.models import Seat
 from chat.records import transcript
 from matching.models.matches import Side
 from members.limits import limit
 from members.models import Member
+from notifications.models import Notice
+from notifications.outbox import notify
 from safety import leaving
 from safety.models import Report
 
@@ -28,7 +30,7 @@ def report_match(*, side: Side, reason: Report.Reason, note: str = "", block: bo
     limit(side.member, "report", times=10, per=timedelta(hours=1))
     side.member.lock()
     evidence = _evidence(side)
-    report, _created = Report.objects.get_or_create(
+    report, created = Report.objects.get_or_create(
         match=side.match,
         reporter=side.member,
         reason=reason,
@@ -37,12 +39,22 @@ def report_match(*, side: Side, reason: Report.Reason, note: str = "", block: bo
         address_hash=leaving.partners_hash(side),
         defaults={"evidence": evidence},
     )
+    if created:
+        notify(member_ids=_moderators_of(report, side.member), kind=Notice.Kind.REPORT, key=str(report.pk))
     if len(evidence["messages"]) > len(report.evidence["messages"]):
         report.evidence["messages"] = evidence["messages"]
         report.save(update_fields=["evidence"])
     if block:
         leaving.block(side=side)
     return report
+
+
+def _moderators_of(report: Report, reporter: Member) -> set[int]:
+    """Not one whom it concerns, from whom the queue hides it too."""
+    may_decide = Q(is_superuser=True) | Q(groups__permissions__codename="decide_report")
+    staff = Member.objects.filter(may_decide, is_staff=True, banned_at=None)
+    others = staff.exclude(address_hash=report.address_hash).exclude(pk=reporter.pk)
+    return set(others.values_list("pk", flat=True))
 
 
 def _evidence(side: Side) -> dict[str, Any]:

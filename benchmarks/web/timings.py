@@ -17,7 +17,9 @@ from benchmarks.web.visitor import PASSWORD, PORTRAIT, Campus, Visitor, exchange
 
 # This view loads the session and the member, and redirects: the least that a logged-in request can do.
 EMPTY = "restricted"
-DOWNLOADS = {"contour-png", "api:contour-picture", "api:export"}
+# Neither pages nor admin lists: files that a member saves once, and totals for a scraper.
+APART = dict.fromkeys(["contour-png", "api:contour-picture", "api:export"], "download")
+APART["health-metrics"] = "metrics"
 NOT_TIMED = {"api:schema", "api:docs", "health-live", "health-ready", "service-worker", "manifest", "offline"}
 FEW = 5
 SEARCHES = ["?q=member7", "?state=banned", "?state=paused", "?gender__exact=nonbinary"]
@@ -44,9 +46,9 @@ def reads(campus: Campus) -> Iterator[tuple[Key, Action]]:
     for name, path in paths.items():
         if name in NOT_TIMED or "<" in path:
             continue
-        for kind, visitor in [("download" if name in DOWNLOADS else "page", member), ("admin", admin)]:
+        for kind, visitor in [("page", member), ("admin", admin)]:
             if visitor.get(path).status_code == 200:
-                yield (kind, name), partial(_succeed, visitor.get, path)
+                yield (APART.get(name, kind), name), partial(_succeed, visitor.get, path)
                 break
     # A member with no open match has the costlier home page.
     yield ("page", "home, no match"), partial(_succeed, Visitor(campus.site, campus.tokens[19]).get, "/")

@@ -2,7 +2,7 @@
 
 from django.db import connection
 
-from members.sessions import SessionStore
+from members.models.sessions import SessionStore
 
 
 def as_bytes(value):

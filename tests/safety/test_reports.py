@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.core import mail
 from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
@@ -17,7 +18,7 @@ from safety.erasure import erase_own_account
 from safety.models import Decision, Departure, Report
 from safety.moderation import decide
 from safety.tasks import clear_old_evidence
-from tests.factories import PASSWORD, make_match, make_member
+from tests.factories import PASSWORD, make_match, make_member, make_staff
 
 WAYS_OUT = {
     "unmatched": lambda side: leaving.unmatch(side=side),
@@ -32,6 +33,22 @@ def stages(match, *members):
 
 def send_report(app, match, **fields):
     return app.post(reverse("api:report", args=[match.public_id]), {"reason": "harassment"} | fields)
+
+
+def test_a_report_is_mailed_once_to_moderators_but_not_to_the_one_that_it_names(
+    api, member, partner, moderator, quarrel, commit
+):
+    make_staff("Operator")
+    partner.is_staff = True
+    partner.save()
+    partner.groups.set(moderator.groups.all())
+    with commit():
+        for _ in range(2):
+            send_report(api(member), quarrel, note="It got worse.")
+    (told,) = [sent for sent in mail.outbox if "report" in sent.subject]
+    assert told.to == [moderator.email]
+    assert reverse("admin:safety_report_changelist") in told.body
+    assert "worse" not in told.body
 
 
 @pytest.mark.parametrize("action", ["unmatch", "block", "report"])
