@@ -8,7 +8,7 @@ run: setup  ## Start the demo site
 	$(BIN)/mkq serve --demo
 
 test: setup  ## Run the tests; on PostgreSQL and Redis if DATABASE_URL and REDIS_URL are set
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: setup  ## Check style, types, the direction of imports, and migrations
 	$(BIN)/ruff check .

@@ -19,7 +19,23 @@ from benchmarks.site import Site
 
 PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1280, "height": 800}
-WCAG_22_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+WCAG_22_AA = {
+    "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
+    "resultTypes": ["violations"],
+}
+
+# Chromium draws each window's toolbar in a process of its own, which doubles the cost of a page.
+# This flag replaces Playwright's, so it also has to turn off what would delay input or go online.
+UNUSED_FEATURES = """
+    InitialWebUI PreloadTopChromeWebUI SpareRendererForSitePerProcess WebUIOmniboxAimPopup WebUIOmniboxPopup
+    WebUIReloadButton AimEnabled DestroyProfileOnBrowserClose HttpsUpgrades LensOverlay MediaRouter
+    NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch
+"""
+CHROMIUM_FLAGS = [
+    "--use-fake-device-for-media-stream",
+    "--use-fake-ui-for-media-stream",
+    f"--disable-features={','.join(UNUSED_FEATURES.split())}",
+]
 
 expect.set_options(timeout=30_000)
 
@@ -31,7 +47,9 @@ def missing(reason):
 
 def violations(page):
     """What axe-core finds against WCAG 2.2 AA."""
-    found = Axe().run(page, options=WCAG_22_AA).response["violations"]
+    if not page.evaluate("'axe' in window"):  # `Axe.run` would load it again, and return every pass too
+        page.evaluate(Axe().axe_script)
+    found = page.evaluate("async options => (await axe.run(options)).violations", WCAG_22_AA)
     return [f"{rule['id']} at {[node['target'] for node in rule['nodes']]}" for rule in found]
 
 
@@ -102,8 +120,7 @@ def browser():
     if not chromium:
         missing("Chromium is not on the PATH")
     with sync_playwright() as playwright:
-        fake_camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
-        yield playwright.chromium.launch(executable_path=chromium, args=fake_camera)
+        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
 
 
 @pytest.fixture

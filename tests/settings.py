@@ -14,6 +14,7 @@ for _name in [name for name in os.environ if name.startswith("MKQ_") or name == 
     del os.environ[_name]
 os.environ["MKQ_DATA_DIR"] = tempfile.mkdtemp(prefix="mkq-test-")
 atexit.register(shutil.rmtree, os.environ["MKQ_DATA_DIR"], ignore_errors=True)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the cores are busy with other tests
 os.environ["SECRET_KEY"] = "a key for tests, long enough for the deployment checks to accept it"
 
 LIVE_REDIS_URL = ""

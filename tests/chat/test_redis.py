@@ -5,7 +5,6 @@ import time
 import pytest
 import redis
 from django.conf import settings
-from websockets.exceptions import InvalidStatus
 
 from benchmarks.servers import Redis, wait_until
 from benchmarks.site import Site
@@ -82,10 +81,10 @@ def test_a_ban_made_in_another_process_cuts_the_sockets_of_both(chat):
 
 def test_a_socket_outlasts_a_restart_of_redis_and_misses_nothing(chat):
     wren, rowan, match, server = chat
-    partner = rowan.listen(match)
+    partner, sender = rowan.listen(match), wren.listen(match)
     server.kill()
-    with pytest.raises(InvalidStatus):
-        wren.socket(match)
+    sender.say("Kept on the device")
+    assert sender.close_code() == Close.TRY_LATER
     server.start()
     wren.say(match, "one")
     assert [frame["text"] for frame in partner.drain()] == ["one"]  # by the heartbeat, if not by a nudge
