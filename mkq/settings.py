@@ -190,8 +190,12 @@ else:
         "default": {
             # A nudge costs one command here, against nine in the layer that keeps queues.
             "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-            # redis-py would otherwise time out a receiver that has idled for five seconds.
-            "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_timeout": None}]},
+            "CONFIG": {
+                # redis-py would otherwise time out a receiver that has idled for five seconds.
+                "hosts": [{"address": REDIS_URL, "socket_timeout": None}],
+                # Channels are shared by all of a Redis's databases, and so by any other site on it.
+                "prefix": f"mkq{urlsplit(REDIS_URL).path.strip('/') or 0}",
+            },
         }
     }
     CELERY_BROKER_URL = REDIS_URL

@@ -40,7 +40,7 @@ def chat(servers, django_db_blocker):
 
 
 def listeners(client, match):
-    groups = [f"asgi__group__member.{pk}" for pk in (match.first_id, match.second_id)]
+    groups = [f"mkq0__group__member.{pk}" for pk in (match.first_id, match.second_id)]
     return sum(count for _group, count in client.pubsub_numsub(*groups))
 
 
