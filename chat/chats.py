@@ -76,8 +76,15 @@ def unread_count(member: Member) -> int:
 @cache
 def _inboxes() -> QuerySet[Side]:
     """Built once, as the subqueries are slow to build. It is only ever copied, never run."""
-    sides = running(Side.objects.select_related("match", "member", "partner__community", "partner__contour"))
-    sides = sides.defer("partner__contour__features").annotate(
+    shown = [
+        "member",
+        "match__public_id",
+        "match__mutual_at",
+        "partner__display_name",
+        "partner__contour__packed",
+    ]
+    sides = running(Side.objects.select_related("match", "partner__contour")).only(*shown)
+    sides = sides.annotate(
         unread=_unread(),
         last_text=_newest(Left("text", PREVIEW)),
         last_sender_id=_newest("sender"),

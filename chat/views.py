@@ -16,8 +16,8 @@ from matching.introductions import introduction_for
 from matching.models.matches import Side
 from members.access import MemberRequest, member_required
 
-# A contour weighs 5 kB and a message up to 48, and a page has 100 kB in all.
-CHATS_A_PAGE = 8
+CHATS_A_PAGE = 6  # a phone's screenful; each takes a millisecond to draw
+# A message weighs up to 48 kB, and a page has 100 kB in all.
 FIRST_MESSAGES, FIRST_CHARACTERS = 30, 1_500
 
 

@@ -15,7 +15,7 @@ from contours.geometry.shape_model import shipped
 from contours.models import Contour, PhotoJob
 from matching.calibration import ENOUGH_RATINGS, rating_count
 from matching.introductions import introduction_for
-from matching.matches import matches_for
+from matching.matches import match_for, matches_for
 from matching.models.matches import Side
 from matching.rounds.status import round_status
 from members.access import MemberRequest, member_required
@@ -52,9 +52,9 @@ def next_thing(request: MemberRequest) -> HttpResponse:
         return render(request, "home/match.html", {"side": waiting})
 
     # Only somebody who has had a match can have a chat.
-    chats = inbox_for(member) if newest else []
-    if side := next((side for side in chats if _is_news(side)), None):
-        return render(request, "home/chat.html", {"side": side, "them": introduction_for(side)})
+    if newest and (chat := next(filter(_is_news, inbox_for(member)), None)):
+        them = introduction_for(newest if chat == newest else match_for(member, chat.match.public_id))
+        return render(request, "home/chat.html", {"side": chat, "them": them})
 
     if waiting:
         context = {"side": waiting, "them": introduction_for(waiting), "own": own}

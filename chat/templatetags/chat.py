@@ -6,10 +6,8 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from chat.chats import unread_count
-from matching.introductions import introduction_for
 
 register = template.Library()
-register.filter("introduction", introduction_for)
 
 
 @register.simple_tag(takes_context=True)
