@@ -52,7 +52,7 @@ def report_match(*, side: Side, reason: Report.Reason, note: str = "", block: bo
 def _moderators_of(report: Report, reporter: Member) -> set[int]:
     """Not one whom it concerns, from whom the queue hides it too."""
     may_decide = Q(is_superuser=True) | Q(groups__permissions__codename="decide_report")
-    staff = Member.objects.filter(may_decide, is_staff=True, banned_at=None)
+    staff = Member.objects.in_good_standing().filter(may_decide, is_staff=True)
     others = staff.exclude(address_hash=report.address_hash).exclude(pk=reporter.pk)
     return set(others.values_list("pk", flat=True))
 
