@@ -103,6 +103,9 @@ class MemberSocket(AsyncJsonWebsocketConsumer):
             await self.close(Close.TOO_OFTEN)
         except (RedisError, OperationalError) as error:
             logger.warning("A socket is closed until the outage is over: %s", error)
+            if not hasattr(self, "base_send"):  # Channels subscribes before it sets this, or connects
+                self.base_send = send
+                await self.accept()
             await self.close(Close.TRY_LATER)
         finally:
             if hasattr(self, "member"):

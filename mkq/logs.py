@@ -26,6 +26,14 @@ ADDRESS = re.compile(r"(?<![\w.%+'-])[\w.%+'-]+(@|%40)[\w-]+(\.[\w-]+)+")
 PUBLIC_ID = re.compile(r"\b[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\b")
 
 
+def outage_in_one_line(record: logging.LogRecord) -> bool:
+    """The channel layer would log a traceback for every second that Redis is away."""
+    error = record.exc_info[1] if record.exc_info else None
+    if type(error).__name__ == "ConnectionError":
+        record.msg, record.args, record.exc_info = "Sockets are waiting for Redis: %s", (error,), None
+    return True
+
+
 def describe(error: BaseException) -> str:
     name = f"{type(error).__module__}.{type(error).__qualname__}".removeprefix("builtins.")
     if QUOTABLE & {kind.__name__ for kind in type(error).__mro__}:

@@ -10,6 +10,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
+from mkq.logs import outage_in_one_line
 from mkq.secret import stored_key
 
 django_stubs_ext.monkeypatch()
@@ -188,7 +189,7 @@ else:
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
     CHANNEL_LAYERS = {
         "default": {
-            # A nudge costs one command here, against nine in the layer that keeps queues.
+            # A nudge costs one command here, and several in the layer that keeps queues.
             "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
             "CONFIG": {
                 # redis-py would otherwise time out a receiver that has idled for five seconds.
@@ -313,6 +314,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": []},
         "django.request": {"level": "ERROR"},
+        "channels_redis.pubsub": {"filters": [outage_in_one_line]},
         # Below this level, these name each socket's IP address, push endpoint and pooled connection.
         **{name: {"level": "WARNING"} for name in ["uvicorn.error", "urllib3", "psycopg"]},
     },

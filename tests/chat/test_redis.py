@@ -58,7 +58,7 @@ def test_a_crowd_can_beat_at_once_and_then_vanish(chat):
     sockets = [app.listen(match) for app in (wren, rowan) for _ in range(60)]
     client = redis.Redis.from_url(server.url)
     assert listeners(client, match) == 2
-    client.client_pause(500)  # so that all 120, more than redis-py has connections for, wait together
+    client.client_pause(500)  # a heartbeat must get through even so
     for socket in sockets:
         socket.send("ping")
     assert {socket.next()["type"] for socket in sockets} == {"pong"}
@@ -85,10 +85,15 @@ def test_a_socket_outlasts_a_restart_of_redis_and_misses_nothing(chat):
     server.kill()
     sender.say("Kept on the device")
     assert sender.close_code() == Close.TRY_LATER
+    for _ in range(3):  # the first may subscribe before the layer has noticed
+        assert wren.socket(match).close_code() == Close.TRY_LATER
     server.start()
     wren.say(match, "one")
     assert [frame["text"] for frame in partner.drain()] == ["one"]  # by the heartbeat, if not by a nudge
     client = redis.Redis.from_url(server.url)
     wait_until(lambda: listeners(client, match), what="the socket to listen again")
+    returning = wren.socket(match, after=0)
+    assert returning.until("state")[0]["text"] == "one"
     wren.say(match, "two")
-    assert partner.next()["text"] == "two"
+    assert partner.next()["text"] == returning.next()["text"] == "two"
+    assert "Traceback" not in wren.site.logs()
