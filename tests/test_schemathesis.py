@@ -30,8 +30,6 @@ def test_no_request_gives_a_server_error_or_an_answer_that_the_schema_does_not_d
     # Real ids, or nearly every request would end at a 404.
     (tmp_path / "schemathesis.toml").write_text(
         f"""
-        [phases.coverage]
-        unexpected-methods = ["PATCH"]
         [parameters]
         "path.public_id" = "{match.public_id}"
         "path.card" = "{current_prior().cards.public_ids[0]}"

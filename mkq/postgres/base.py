@@ -16,12 +16,12 @@ class DatabaseWrapper(base.DatabaseWrapper):
         connection = super().get_new_connection(conn_params)
         # A socket that draws a dead connection closes, and its client comes back unasked.
         if self.pool and not self.serves_sockets:
-            connection = self._alive(connection)
+            connection = self._alive(connection, conn_params)
         connection.cursor_factory = base.ServerBindingCursor if self.serves_sockets else base.Cursor
         connection.prepare_threshold = 1 if self.serves_sockets else None
         return connection
 
-    def _alive(self, connection: Any) -> Any:
+    def _alive(self, connection: Any, conn_params: dict[str, Any]) -> Any:
         try:
             self.pool.check_connection(connection)
         except psycopg.OperationalError:
@@ -29,5 +29,5 @@ class DatabaseWrapper(base.DatabaseWrapper):
             # twice as long after each, and the request would time out before the last.
             self.pool.putconn(connection)
             self.pool.check()
-            return super().get_new_connection(self.get_connection_params())
+            return super().get_new_connection(conn_params)
         return connection
