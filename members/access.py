@@ -23,7 +23,7 @@ class Hurdle(Enum):
     """What keeps an account from dating, and the page that deals with it."""
 
     RESTRICTED = "restricted"
-    NO_COMMUNITY = "admin:index"
+    NO_COMMUNITY = "no-community"
     NO_PROFILE = "profile"
 
 

@@ -44,4 +44,5 @@ urlpatterns = [
     path("you/pause/", views.pause, name="pause"),
     path("you/resume/", views.resume, name="resume"),
     path("you/restricted/", views.restricted, name="restricted"),
+    path("you/no-community/", views.no_community, name="no-community"),
 ]

@@ -42,10 +42,20 @@ def pause(request: MemberRequest) -> HttpResponse:
 @member_required
 def resume(request: MemberRequest) -> HttpResponse:
     profiles.resume(member=request.user)
-    messages.success(request, _("Welcome back."))
+    if request.user.paused_by_admin:
+        messages.info(request, _("You have no pause of your own now, but an admin’s still holds."))
+    else:
+        messages.success(request, _("Welcome back."))
     return redirect("home")
 
 
 @login_required
 def restricted(request: MemberRequest) -> HttpResponse:
     return redirect("home") if request.user.in_good_standing else render(request, "members/restricted.html")
+
+
+@login_required
+def no_community(request: MemberRequest) -> HttpResponse:
+    if request.user.community_id or not request.user.in_good_standing:
+        return redirect("home")
+    return redirect("admin:index") if request.user.is_staff else render(request, "members/no_community.html")

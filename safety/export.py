@@ -23,7 +23,16 @@ from safety.moderation import decisions_about
 from safety.reports import reports_by
 
 FORMAT = 1
-ACCOUNT = ["email", "joined_at", "confirmed_at", "last_login", "paused", "suspended_until", "banned_at"]
+ACCOUNT = [
+    "email",
+    "joined_at",
+    "confirmed_at",
+    "last_login",
+    "paused",
+    "paused_by_admin",
+    "suspended_until",
+    "banned_at",
+]
 
 
 def export_file(*, member: Member) -> JsonResponse:

@@ -59,6 +59,7 @@ class Reason(models.TextChoices):
 
     UNCONFIRMED = "unconfirmed", _("Address or profile not complete")
     RESTRICTED = "restricted", _("Suspended or banned")
+    PAUSED_BY_ADMIN = "paused_by_admin", _("Paused by an admin")
     PAUSED = "paused", _("Paused")
     NO_CONTOUR = "no_contour", _("No contour")
     FEW_RATINGS = "few_ratings", _("Too few ratings")

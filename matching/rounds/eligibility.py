@@ -15,7 +15,15 @@ from matching.models.rounds import Reason, Round
 from members.models import Block, Gender, Member
 from members.models.member import age_on
 
-COLUMNS = ["confirmed_at", "birth_date", "gender", "banned_at", "suspended_until", "paused"]
+COLUMNS = [
+    "confirmed_at",
+    "birth_date",
+    "gender",
+    "banned_at",
+    "suspended_until",
+    "paused",
+    "paused_by_admin",
+]
 WISHES = ["age_min", "age_max", *(f"seeks_{gender}" for gender in Gender)]
 
 
@@ -32,6 +40,8 @@ def obstacle_of(member: Any, *, contour: int | None, ratings: int | None, is_wai
         return Reason.UNCONFIRMED.value
     if member.banned_at or (member.suspended_until and member.suspended_until > timezone.now()):
         return Reason.RESTRICTED.value
+    if member.paused_by_admin:
+        return Reason.PAUSED_BY_ADMIN.value
     if member.paused:
         return Reason.PAUSED.value
     if not contour:

@@ -1,12 +1,17 @@
 """When each pool's rounds run."""
 
+import math
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
+from django.utils.dates import WEEKDAYS
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
 
-from matching.models.rounds import Schedule
+from matching.models.rounds import Schedule, default_time_zone
 from members.models import Pool
 
 SETTINGS = ["days", "time", "time_zone", "match_hours", "floor"]
@@ -24,6 +29,12 @@ def slot_after(schedule: Schedule, moment: datetime) -> datetime | None:
     return next((slot for slot in slots if slot > moment), None)
 
 
+def pool_time(moment: datetime, pool: Pool) -> str:
+    """As staff read it: by the clock of the pool's schedule, which is named, since "CST" is several."""
+    zone = pool.schedule.time_zone if hasattr(pool, "schedule") else default_time_zone()
+    return f"{date_format(moment.astimezone(ZoneInfo(zone)), 'D j M Y, H:i')} ({zone})"
+
+
 def schedule_of(pool_id: int) -> Schedule:
     """A pool that has none gets the default: once a week."""
     defaults = {"next_at": lambda: slot_after(Schedule(), timezone.now())}
@@ -38,7 +49,18 @@ def schedule_new_pools() -> None:
 @transaction.atomic
 def change_schedule(*, schedule: Schedule) -> None:
     """Store the settings. A slot that is already due still runs, unless no day is left."""
+    _clean(schedule)
     now = timezone.now()
     due = Schedule.objects.select_for_update().get(pk=schedule.pk).next_at
     schedule.next_at = due if due and due <= now and schedule.days else slot_after(schedule, now)
     schedule.save(update_fields=[*SETTINGS, "next_at"])
+
+
+def _clean(schedule: Schedule) -> None:
+    schedule.clean_fields(exclude=["pool", "next_at"])
+    days = schedule.days
+    if not (isinstance(days, list) and all(type(day) is int and day in WEEKDAYS for day in days)):
+        raise ValidationError({"days": _("List the days as numbers, from 0 for Monday to 6 for Sunday.")})
+    if schedule.floor is not None and math.isnan(schedule.floor):  # it passes every comparison
+        raise ValidationError({"floor": _("Enter a number.")})
+    schedule.days = sorted(set(days))

@@ -13,6 +13,9 @@ from members.models import Member
 LEFT_OUT = "left_out"
 # Only causes that lie with the member are named. The last message stands for all the rest.
 MESSAGES = {
+    Reason.PAUSED_BY_ADMIN.value: _(
+        "The people who run this site have paused your matches. Only they can lift that. Your chats carry on."
+    ),
     Reason.PAUSED.value: _("You are paused. Resume whenever you want to be in the rounds again."),
     Reason.NO_CONTOUR.value: _("Make your contour to be in the next round."),
     Reason.FEW_RATINGS.value: _("Rate ten contours to be in the next round."),

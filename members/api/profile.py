@@ -17,7 +17,7 @@ class ProfileSerializer(serializers.ModelSerializer[Member]):
 
     class Meta:
         model = Member
-        fields = ["id", "email", "community", *profiles.EDITABLE, "paused"]
+        fields = ["id", "email", "community", *profiles.EDITABLE, "paused", "paused_by_admin"]
         read_only_fields = ["email"]
 
 
@@ -44,6 +44,6 @@ class PauseView(APIView):
         return Response(status=204)
 
     def delete(self, request: ApiRequest) -> Response:
-        """Take part in rounds again."""
+        """End your own pause. Only an admin can lift an admin's."""
         profiles.resume(member=request.user)
         return Response(status=204)

@@ -62,6 +62,10 @@ class MemberManager(BaseUserManager["Member"]):
     def in_good_standing(self) -> MemberQuerySet:
         return self.get_queryset().in_good_standing()
 
+    def admins(self) -> MemberQuerySet:
+        """Those who can log in and do everything."""
+        return self.in_good_standing().filter(is_staff=True, is_superuser=True).exclude(confirmed_at=None)
+
     def get_by_natural_key(self, username: str | None) -> "Member":
         return self.get(email=(username or "").lower())
 
@@ -115,6 +119,8 @@ class Member(AbstractBaseUser, PermissionsMixin):
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True, validators=[validate_time_zone])
 
     paused = models.CharField(_("paused"), max_length=6, choices=Pause, blank=True)
+    # Apart from `paused`, so that neither the member nor an admin can lift the other's pause.
+    paused_by_admin = models.BooleanField(_("paused by an admin"), default=False, editable=False)
     resumed_at = models.DateTimeField(null=True, editable=False)
     suspended_until = models.DateTimeField(_("suspended until"), null=True, editable=False)
     banned_at = models.DateTimeField(_("banned"), null=True, editable=False)
@@ -139,6 +145,7 @@ class Member(AbstractBaseUser, PermissionsMixin):
             models.Index(fields=["-id"], condition=Q(is_staff=True), name="member_staff"),
             models.Index(fields=["-id"], condition=Q(confirmed_at=None), name="member_unconfirmed"),
             models.Index(fields=["-id"], condition=Q(paused__gt=""), name="member_paused"),
+            models.Index(fields=["-id"], condition=Q(paused_by_admin=True), name="member_paused_by_admin"),
             models.Index(fields=["-id"], condition=Q(banned_at__isnull=False), name="member_banned"),
             models.Index(fields=["suspended_until"], name="member_suspended"),
         ]

@@ -2,6 +2,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.utils import timezone
 from hypothesis import given
@@ -91,3 +92,25 @@ def test_editing_a_schedule_keeps_a_due_slot_unless_it_switches_rounds_off(overd
     change_schedule(schedule=overdue)
     start_due_rounds()
     assert not Round.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *(("days", days) for days in ([7], [-1], ["thu"], [True], [[3]], "3", None)),
+        ("time", None),
+        ("time", "25:00"),
+        ("time_zone", "Mars/Olympus"),
+        ("time_zone", ""),
+        ("match_hours", 0),
+        ("floor", 9),
+        ("floor", float("nan")),
+    ],
+)
+def test_a_bad_setting_is_refused_by_name_whoever_passes_it(overdue, name, value):
+    before = Schedule.objects.values().get()
+    setattr(overdue, name, value)
+    with pytest.raises(ValidationError) as refusal:
+        change_schedule(schedule=overdue)
+    assert list(refusal.value.message_dict) == [name]
+    assert Schedule.objects.values().get() == before

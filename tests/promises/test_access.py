@@ -94,9 +94,8 @@ def make_world():
 
 def verdict(response):
     assert response.status_code < 500
-    elsewhere = tuple(map(reverse, ["account_login", "admin:login", "restricted"]))
+    elsewhere = tuple(map(reverse, ["account_login", "admin:login", "restricted", "no-community"]))
     to = response.get("Location", "")
-    # Staff who do not date are sent from members' pages to their own.
     if response.status_code in {401, 403} or to.startswith(elsewhere) or to == reverse("admin:index"):
         return "turned away"
     return {404: "not found", 405: None}.get(response.status_code, "in")
