@@ -36,6 +36,26 @@ def test_addresses_are_found_however_they_are_pasted(pasted):
     assert read_addresses(pasted).addresses == BOTH
 
 
+@pytest.mark.parametrize(
+    ("pasted", "passed_over"),
+    [
+        ("To: Ada Lovelace; Tim Cook <tim@uni.example>", ["Ada Lovelace"]),
+        ("To: Tim Cook <tim@uni.example>, Ada Lovelace\nCc: Bo, Cy", ["Ada Lovelace", "Bo", "Cy"]),
+        ("Lovelace, Ada; Cook, Tim <tim@uni.example>", ["Lovelace, Ada"]),
+        ('"Cook, Tim" <tim@uni.example>', []),
+        ("Ada Lovelace, tim@uni.example", ["Ada Lovelace"]),
+        ("@ada; tim@uni.example", ["@ada"]),
+        ("Tim @tim_cook tim@uni.example", []),
+        ("ada @uni.example tim@uni.example", ["ada @uni.example"]),
+        ("Tim\t@tim\ttim@uni.example\nAda\t@ada@social.example\t", ["Ada\t@ada@social.example"]),
+        ("Name,Handle,Email\nTim,'@tim,tim@uni.example\nAda,@ada,", ["Name,Handle,Email", "Ada,@ada,"]),
+    ],
+)
+def test_whoever_comes_without_an_address_is_shown_back_and_a_handle_is_no_address(pasted, passed_over):
+    read = read_addresses(pasted)
+    assert (read.addresses, read.lines_without_address) == (["tim@uni.example"], passed_over)
+
+
 def test_an_apostrophe_within_an_address_belongs_to_it():
     assert read_addresses("'o’brien@example.edu'").addresses == ["o'brien@example.edu"]
 
