@@ -2,12 +2,17 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
+from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.hashers import make_password
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest
+from django.shortcuts import redirect
 
 from members.addresses import clean_address
 from members.admission import confirm_account
+from members.mailboxes import account_for
 from members.models import Member
 
 # The next page says these better than a banner would.
@@ -29,13 +34,21 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def login(self, request: HttpRequest, user: Member) -> None:
         # allauth lets nobody this far without a confirmed address.
-        confirm_account(session=request.session, member=user)
+        try:
+            confirm_account(session=request.session, member=user)
+        except ValidationError as refusal:
+            user.delete()
+            request.session.flush()
+            messages.error(request, refusal.messages[0])
+            raise ImmediateHttpResponse(redirect("account_login")) from None
         super().login(request, user)
 
     def send_account_already_exists_mail(self, email: str) -> None:
         # A new account costs a password hash. Skipping it here would let a stopwatch tell who is a member.
         make_password(email)
-        super().send_account_already_exists_mail(email)
+        # To the account's own address: at some domains, name+1@ is another person than name@.
+        account = account_for(email)
+        super().send_account_already_exists_mail(account.email if account else email)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         super().send_mail(template_prefix, email, context | {"site_url": settings.SITE_URL})

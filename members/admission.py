@@ -3,10 +3,12 @@
 from django.contrib.auth.hashers import make_password
 from django.contrib.sessions.backends.base import SessionBase
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from members.addresses import clean_address, hash_address
+from members.mailboxes import accounts_at, mailboxes_of
 from members.models import Ban, Community, Domain, Member
 from members.models.communities import clean_invite_code
 
@@ -39,7 +41,7 @@ def admit(*, member: Member, community: Community) -> None:
     """A banned address signs up like any other, and learns of the ban only once it is confirmed."""
     member.community = community
     member.address_hash = hash_address(member.email)
-    if ban := Ban.objects.filter(address_hash=member.address_hash).first():
+    if ban := Ban.objects.filter(address_hash__in=mailboxes_of(member)).first():
         member.suspended_until = ban.until
         member.banned_at = None if ban.until else timezone.now()
     member.save()
@@ -55,10 +57,22 @@ def claim_account(*, session: SessionBase, member: Member, password: str, commun
     session["claim"] = [[member.email, member.password], make_password(password), community.pk]
 
 
+@transaction.atomic
 def confirm_account(*, session: SessionBase, member: Member) -> None:
     claimed, password, community_id = session.pop("claim", [None] * 3)
     if member.confirmed_at is None:
+        _refuse_second_account(member)
         if claimed == [member.email, member.password]:  # and not reset since
             member.password, member.community_id = password, community_id
         member.confirmed_at = timezone.now()
         member.save(update_fields=["password", "community", "confirmed_at"])
+
+
+def _refuse_second_account(member: Member) -> None:
+    """Several spellings of one mailbox can be waiting for their codes. The first to type one joins."""
+    accounts = accounts_at(mailboxes_of(member)).order_by("pk").select_for_update(no_key=True)
+    if any(account.confirmed_at and account != member for account in accounts):
+        message = _(
+            "Your mailbox already has an account, under another spelling of this address. Log in with that."
+        )
+        raise ValidationError(message, code="mailbox_taken")

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from members.admission import admit, claim_account, community_admitting
+from members.mailboxes import account_for
 from members.models import Member
 
 
@@ -26,7 +27,9 @@ class AdmissionForm(BaseSignupForm):
 
     def try_save(self, request: HttpRequest) -> Any:
         typed = self.cleaned_data
-        if abandoned := Member.objects.filter(email=typed["email"], confirmed_at=None).first():
+        if account_for(typed["email"]):
+            self.account_already_exists = True
+        elif abandoned := Member.objects.filter(email=typed["email"], confirmed_at=None).first():
             password = typed.get("password1") or typed["password"]
             claim_account(
                 session=request.session, member=abandoned, password=password, community=self.community

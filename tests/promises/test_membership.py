@@ -101,7 +101,8 @@ def addresses(community):
     moderator.emailaddress_set.update(email="staff@example.edu")
     decide(moderator=moderator, address_hash=banned.address_hash, action="ban")
     OnPages("abandoned@example.edu").sign_up()
-    return ["unknown@example.edu", member.email, banned.email, "staff@example.edu", "abandoned@example.edu"]
+    others = ["staff@example.edu", "abandoned@example.edu", member.email.replace("@", "+tag@")]
+    return ["unknown@example.edu", member.email, banned.email, *others]
 
 
 def answers(stranger, probe, address):
