@@ -1,7 +1,10 @@
 """A backup is one SQLite file with the site's tables and keys, whichever database the site runs on."""
 
+import os
 import shutil
 import sqlite3
+import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -10,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.apps import apps
+from django.apps.registry import Apps
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.core.management.color import no_style
@@ -21,6 +25,7 @@ from mkq.secret import replace_stored_key
 
 BACKUP = "backup"
 BATCH = 1_000
+DATABASE = "mkq.sqlite3"  # its name in a data folder
 
 
 class Keys(NamedTuple):
@@ -35,7 +40,7 @@ def back_up(*, file: Path) -> None:
     if Member._meta.db_table not in connection.introspection.table_names():
         raise CommandError("There is no site here to back up. Check MKQ_DATA_DIR or DATABASE_URL.")
     with tempfile.TemporaryDirectory(dir=file.parent) as folder:
-        draft = Path(folder) / "draft"
+        draft = Path(folder) / DATABASE
         draft.touch(mode=0o600)
         if connection.vendor == "sqlite":
             connection.cursor().execute("VACUUM INTO %s", [str(draft)])
@@ -70,13 +75,14 @@ def restore(*, file: Path) -> None:
     call_command("migrate", verbosity=0)
     if Member.objects.exists():
         raise CommandError("This site has accounts already. Restore into a new data folder or database.")
-    with tempfile.TemporaryDirectory() as folder, _opened(Path(shutil.copyfile(file, Path(folder) / "copy"))):
+    with tempfile.TemporaryDirectory() as folder, opened(shutil.copyfile(file, Path(folder) / DATABASE)):
         if is_ahead(BACKUP):
             raise CommandError("The backup comes from a later release. Upgrade MKQ first.")
         if is_behind(BACKUP):
-            call_command("migrate", database=BACKUP, verbosity=0)
+            connections[BACKUP].close()
+            _migrate(Path(folder), keys)
         with transaction.atomic():
-            _copy(source=BACKUP, target=DEFAULT_DB_ALIAS)
+            copy_rows(source=BACKUP, target=DEFAULT_DB_ALIAS)
             if takes_key:
                 replace_stored_key(settings.DATA_DIR, keys.secret)
 
@@ -86,15 +92,33 @@ def _export_postgres(file: Path) -> None:
         raise CommandError(
             "The database belongs to another release. Back it up with that one, or with pg_dump."
         )
-    with _opened(file):
-        call_command("migrate", database=BACKUP, verbosity=0)
+    _migrate(file.parent, Keys(settings.SECRET_KEY, settings.ADDRESS_KEY))
+    with opened(file):
+        connections[BACKUP].cursor().execute("PRAGMA journal_mode=DELETE")  # one file, with no log beside it
         with transaction.atomic(), transaction.atomic(BACKUP):
             connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            _copy(source=DEFAULT_DB_ALIAS, target=BACKUP)
+            copy_rows(source=DEFAULT_DB_ALIAS, target=BACKUP)
+
+
+def _migrate(folder: Path, keys: Keys) -> None:
+    """As a site of its own. In this process, data migrations would meet the live site's rows and keys."""
+    site = {"MKQ_DATA_DIR": str(folder), "SECRET_KEY": keys.secret, "MKQ_ADDRESS_KEY": keys.address}
+    embedded = {
+        "DJANGO_SETTINGS_MODULE": "mkq.settings",
+        "MKQ_DEMO": "0",
+        "DATABASE_URL": "",
+        "REDIS_URL": "",
+    }
+    command = [sys.executable, "-P", "-m", "mkq", "migrate", "--skip-checks"]
+    done = subprocess.run(command, env=os.environ | embedded | site, capture_output=True, text=True)
+    if done.returncode:
+        reason = done.stderr.strip().rpartition("\n")[2]
+        raise CommandError(f"The backup's tables could not be made ready for this release. {reason}")
 
 
 @contextmanager
-def _opened(file: Path) -> Iterator[None]:
+def opened(file: Path) -> Iterator[None]:
+    """Makes an SQLite file the database named by BACKUP."""
     database = {"ENGINE": "django.db.backends.sqlite3", "NAME": file}
     connections.settings[BACKUP] = connections.configure_settings({DEFAULT_DB_ALIAS: database})[
         DEFAULT_DB_ALIAS
@@ -106,9 +130,9 @@ def _opened(file: Path) -> Iterator[None]:
         del connections[BACKUP], connections.settings[BACKUP]
 
 
-def _copy(*, source: str, target: str) -> None:
+def copy_rows(*, source: str, target: str, registry: Apps = apps) -> None:
     """Row for row. Django's fixtures would round times to the millisecond, and save one row at a time."""
-    models = [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
+    models = [model for model in registry.get_models(include_auto_created=True) if not model._meta.proxy]
     database = connections[target]
     quote, cursor = database.ops.quote_name, database.cursor()
     database.ops.execute_sql_flush(

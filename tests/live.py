@@ -85,23 +85,32 @@ def live_site(tmp_path_factory):
 
 
 @contextmanager
-def database_of(running):
-    """Point this process's ORM at a running site's database."""
-    name = urlsplit(running.environment["DATABASE_URL"]).path[1:] or str(running.data_dir / "mkq.sqlite3")
+def database_at(url, data_dir):
+    """Point this process's ORM at another PostgreSQL database or, with no URL, at a data folder's."""
+    name = urlsplit(url).path[1:] or str(data_dir / "mkq.sqlite3")
     connection.close()
     usual, connection.settings_dict["NAME"] = connection.settings_dict["NAME"], name
     try:
-        # Notices that a test causes are sent from this process, so they need the site's mail server too.
-        with override_settings(
+        yield
+    finally:
+        connection.close()
+        connection.settings_dict["NAME"] = usual
+
+
+@contextmanager
+def database_of(running):
+    """Point this process's ORM at a running site's database."""
+    # Notices that a test causes are sent from this process, so they need the site's mail server too.
+    with (
+        database_at(running.environment["DATABASE_URL"], running.data_dir),
+        override_settings(
             MAIL_TRANSPORT="django.core.mail.backends.smtp.EmailBackend",
             EMAIL_HOST="127.0.0.1",
             EMAIL_PORT=running.mailbox.port,
             SITE_URL=running.url,
-        ):
-            yield
-    finally:
-        connection.close()
-        connection.settings_dict["NAME"] = usual
+        ),
+    ):
+        yield
 
 
 @pytest.fixture
