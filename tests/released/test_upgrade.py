@@ -34,7 +34,7 @@ CHECKSUMS = {
     Path(path): checksum
     for checksum, path in map(str.split, (HERE / "1.0.0.sha256").read_text().splitlines())
 }
-RELEASED = [(path.parts[0], path.stem) for path in CHECKSUMS]
+LAST_RELEASED = {path.parts[0]: path.stem for path in sorted(CHECKSUMS)}
 
 # What differs on purpose, a line each. For "table.column", give a function from the old row to the
 # new value, or ANY. For "table", give MORE_ROWS or FEWER_ROWS.
@@ -50,8 +50,7 @@ BY_A_RESTORE = {}
 def released_models():
     """The project's models as they were. Django's and allauth's are those that are installed."""
     loader = MigrationLoader(None)
-    ours = {app for app, _ in RELEASED}
-    nodes = RELEASED + [node for node in loader.graph.leaf_nodes() if node[0] not in ours]
+    nodes = list((dict(loader.graph.leaf_nodes()) | LAST_RELEASED).items())
     return nodes, loader.project_state(nodes).apps
 
 
@@ -175,4 +174,4 @@ def test_a_chat_carries_on_and_a_ban_holds(upgraded, pages):
 
     assert Ban.objects.filter(address_hash=hash_address("birch@example.edu"), until=None).exists()
     with pytest.raises(ValidationError):
-        send_message(side=Side.objects.get(member__email="fern@example.edu"), text="Blocked")
+        send_message(side=Side.objects.get(partner__email="birch@example.edu"), text="Blocked")
