@@ -10,11 +10,12 @@ from matching.models.matches import Side
 from members.models import Member
 
 
-def transcript(side: Side) -> list[dict[str, Any]]:
-    """The whole conversation, even after it has ended or the partner is erased. Not for members' eyes."""
+def transcript(side: Side, *, last: int) -> list[dict[str, Any]]:
+    """The last messages, even after the chat has ended or the partner is erased. Not for members' eyes."""
+    newest = Message.objects.filter(match=side.match_id).order_by("-number")[:last]
     return [
         {"number": m.number, "mine": m.sender_id == side.member_id, "text": m.text, "sent_at": m.sent_at}
-        for m in Message.objects.filter(match=side.match_id).order_by("number")
+        for m in reversed(newest)
     ]
 
 

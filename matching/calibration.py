@@ -137,6 +137,7 @@ def rate_contour(*, member: Member, card: UUID, value: int) -> Calibration:
     row = _row_of(site, card)
     card_id, is_check = int(site.cards.ids[row]), bool(check_cards(row + 1, member.pk)[row])
     with transaction.atomic(), connection.cursor() as cursor:
+        member.lock()
         cursor.execute(
             f"{_INSERT} (%s, %s, %s, %s) ON CONFLICT DO NOTHING", [member.pk, card_id, value, is_check]
         )
@@ -150,6 +151,7 @@ def rate_contour(*, member: Member, card: UUID, value: int) -> Calibration:
 def undo_rating(*, member: Member, card: UUID) -> Calibration:
     site = current_prior()
     with transaction.atomic(), connection.cursor() as cursor:
+        member.lock()
         if Rating.objects.filter(member=member, card=site.cards.ids[_row_of(site, card)]).delete()[0]:
             cursor.execute(_NOTE_CHANGE, [member.pk, b"", -1])
     return calibration_of(member, site)

@@ -78,6 +78,17 @@ def leave_match(*, side: Side) -> None:
         side.match.save(update_fields=["ended_at"])
 
 
+def lock_matches(*, member: Member) -> bool:
+    """For work on several of a member's matches. Says whether the member still exists.
+
+    Locks are taken in one order everywhere: the member, matches by id, then what hangs from them.
+    """
+    exists = member.lock()
+    matches = Match.objects.filter(pk__in=member.sides.values("match")).order_by("pk")
+    list(matches.select_for_update(no_key=True).values_list("pk"))
+    return exists
+
+
 def _lock(side: Side) -> None:
     """Take turns with the other member, so that two yeses at the same instant see each other."""
     side.match = Match.objects.select_for_update(no_key=True).get(pk=side.match_id)

@@ -1,7 +1,12 @@
-from collections.abc import Iterable
+"""A block holds between two mailboxes, whichever accounts they have, now or later."""
 
-from django.db.models import Q
+from collections.abc import Iterable, Iterator
+from itertools import product
 
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
+
+from members.mailboxes import accounts_at, holders_of, mailboxes_of
 from members.models import Block, Member
 
 
@@ -10,8 +15,36 @@ def add_blocks(*, member: Member, address_hashes: Iterable[str], kind: Block.Kin
     Block.objects.bulk_create(blocks, ignore_conflicts=True)
 
 
+def blocks_by(member: Member) -> QuerySet[Block]:
+    """With those of any other account at their mailbox, erased or not."""
+    return Block.objects.filter(_by(member))
+
+
 def blocked_between(one: Member, other: Member) -> bool:
     """Nothing that a member can see may depend on this, unless it looks the same as a no."""
     return Block.objects.filter(
-        Q(member=one, address_hash=other.address_hash) | Q(member=other, address_hash=one.address_hash)
+        (_by(one) & Q(address_hash__in=mailboxes_of(other)))
+        | (_by(other) & Q(address_hash__in=mailboxes_of(one)))
     ).exists()
+
+
+def _by(member: Member) -> Q:
+    mailboxes = mailboxes_of(member)
+    return Q(member__in=accounts_at(mailboxes)) | Q(left_by__in=mailboxes)
+
+
+def blocked_pairs() -> Iterator[tuple[int, int]]:
+    """The ids of all who have a block between them."""
+    blocks = Block.objects.annotate(by=Coalesce("member__address_hash", "left_by"))
+    blockers, blocked = holders_of(blocks.values("by")), holders_of(blocks.values("address_hash"))
+    for by, named in blocks.values_list("by", "address_hash").iterator():
+        yield from product(blockers.get(by, ()), blocked.get(named, ()))
+
+
+def leave_blocks_behind(*, member: Member) -> None:
+    """Ahead of erasure, hand their blocks of matches to their mailbox. The never-match list goes."""
+    Block.objects.bulk_create(
+        Block(left_by=mailbox, address_hash=block.address_hash, kind=block.kind, created_at=block.created_at)
+        for block in member.blocks.filter(kind=Block.Kind.BLOCKED)
+        for mailbox in mailboxes_of(member)
+    )

@@ -11,7 +11,10 @@ from django.utils.translation import gettext as _
 from chat.live import cut_sockets
 from chat.models import Message
 from contours.photos import discard_photo
+from matching.matches import lock_matches
 from matching.models.matches import Side
+from matching.rounds.funnel import keep_in_totals
+from members.blocks import leave_blocks_behind
 from members.limits import limit
 from members.models import Member, Session
 from notifications.personal import erase_notifications
@@ -31,17 +34,21 @@ def erase_own_account(*, member: Member, password: str) -> None:
 
 def erase_for_member(*, admin: Member, member: Member, note: str) -> None:
     """For somebody who asks but cannot log in. The audit trail says who did it, and not to whom."""
-    _erase(member)
-    Decision.objects.create(action=Decision.Action.ERASE, moderator=admin.email, note=note)
+    if _erase(member):
+        Decision.objects.create(action=Decision.Action.ERASE, moderator=admin.email, note=note)
 
 
-def _erase(member: Member) -> None:
+def _erase(member: Member) -> bool:
+    """False if another request has just done it."""
     sessions = _halfway_sessions(member)  # the slow part, so it comes before any lock
     with transaction.atomic():
+        if not lock_matches(member=member):
+            return False
         leave_all_matches(member=member)
         # From here on, no other transaction can add a row that names the member.
-        if not Member.objects.select_for_update().filter(pk=member.pk).values_list("pk").first():
-            return
+        Member.objects.select_for_update().values_list("pk").get(pk=member.pk)
+        keep_in_totals(member=member)
+        leave_blocks_behind(member=member)
         _withdraw_from_matches(member)
         discard_photo(member=member)
         Session.objects.filter(pk__in=sessions).delete()
@@ -51,6 +58,7 @@ def _erase(member: Member) -> None:
         ).delete()
         cut_sockets(member=member)
         member.delete()
+    return True
 
 
 def _withdraw_from_matches(member: Member) -> None:

@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from allauth.mfa.models import Authenticator
+from django.db.models import Q
 from django.http import JsonResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
@@ -16,6 +17,7 @@ from matching.models.matches import Side
 from matching.models.rounds import LeftOut
 from matching.tastes import export_taste
 from members import profiles
+from members.blocks import blocks_by
 from members.limits import limit
 from members.models import Block, Member
 from notifications.personal import export_notifications
@@ -45,6 +47,7 @@ def export_file(*, member: Member) -> JsonResponse:
 def _data_of(member: Member) -> dict[str, Any]:
     contour = Contour.objects.filter(member=member).first()
     unkept = PhotoJob.objects.filter(member=member, state=PhotoJob.State.TRACED).first()
+    blocks = blocks_by(member).filter(Q(member=member, kind=Block.Kind.LISTED) | Q(kind=Block.Kind.BLOCKED))
     return {
         "format": FORMAT,
         "account": {"id": member.public_id, "community": member.community and member.community.name}
@@ -65,7 +68,10 @@ def _data_of(member: Member) -> dict[str, Any]:
         "notifications": export_notifications(member),
         # Without their hashes: setting a block's beside a listed address's would name a match.
         "blocks": list(
-            member.blocks.exclude(kind=Block.Kind.HIDDEN).order_by("pk").values("kind", "created_at")
+            blocks_by(member)
+            .filter(Q(member=member, kind=Block.Kind.LISTED) | Q(kind=Block.Kind.BLOCKED))
+            .order_by("pk")
+            .values("kind", "created_at")
         ),
         "reports": list(reports_by(member).values("reason", "note", "created_at", "decided_at")),
         "decisions": list(decisions_about(member).values("action", "message", "until", "created_at")),
@@ -86,5 +92,5 @@ def _match(side: Side) -> dict[str, Any]:
     return (
         {"id": side.match.public_id}
         | _fields(side.match, "created_at", "deadline", "mutual_at")
-        | _fields(side, "stage", "opened_at", "answer", "answered_at", "left_at")
+        | _fields(side, "stage", "opened_at", "answer", "answered_at", "left_at", "blocked_at")
     )

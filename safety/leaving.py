@@ -7,9 +7,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chat.live import announce_end
-from matching.matches import leave_match
+from matching.matches import leave_match, lock_matches
 from matching.models.matches import Side
 from members.blocks import add_blocks
+from members.mailboxes import accounts_at
 from members.models import Block, Member
 from safety.models import Departure
 
@@ -31,17 +32,20 @@ def unmatch(*, side: Side) -> None:
 
 @transaction.atomic
 def block(*, side: Side) -> None:
-    """Unmatch, and never meet that address again. Chats with its other accounts (name+1@) end too."""
+    """Unmatch, and never meet that mailbox again. Chats with any other account at it end too."""
+    lock_matches(member=side.member)
     address_hash = partners_hash(side)
     add_blocks(member=side.member, address_hashes=[address_hash], kind=Block.Kind.BLOCKED)
+    Side.objects.filter(pk=side.pk, blocked_at=None).update(blocked_at=timezone.now())
     unmatch(side=side)
-    for other in (
-        _under_way(side.member).filter(partner__address_hash=address_hash).exclude(match__mutual_at=None)
-    ):
+    chats = _under_way(side.member).exclude(match__mutual_at=None)
+    for other in chats.filter(partner__in=accounts_at([address_hash])):
         unmatch(side=other)
 
 
+@transaction.atomic
 def leave_all_matches(*, member: Member) -> None:
+    lock_matches(member=member)
     for side in _under_way(member):
         unmatch(side=side)
 

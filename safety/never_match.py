@@ -5,12 +5,15 @@ from datetime import timedelta
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from matching.matches import open_match_of
+from matching.matches import lock_matches
+from matching.rounds.eligibility import waiting_sides
 from members.addresses import hash_address
 from members.blocks import add_blocks
 from members.limits import limit
+from members.mailboxes import mailboxes_of
 from members.models import Block, Member
 from safety.pasted import Pasted, read_addresses
 
@@ -27,7 +30,7 @@ def list_of(member: Member) -> QuerySet[Block]:
 def list_addresses(*, member: Member, text: str) -> Pasted:
     """Add every address in `text`, or none. One that is the member's open match ends it like a no."""
     pasted, hashes = _read(member, text)
-    member.lock()
+    lock_matches(member=member)
     listed = set(list_of(member).values_list("address_hash", flat=True))
     if len(listed | hashes) > LONGEST_LIST:
         message = _(
@@ -36,8 +39,11 @@ def list_addresses(*, member: Member, text: str) -> Pasted:
         counts = {"most": LONGEST_LIST, "room": LONGEST_LIST - len(listed), "new": len(hashes - listed)}
         raise ValidationError(message % counts, code="list_full")
     add_blocks(member=member, address_hashes=hashes, kind=Block.Kind.LISTED)
-    if (side := open_match_of(member)) and side.partner:
-        add_blocks(member=member, address_hashes=hashes & {side.partner.address_hash}, kind=Block.Kind.HIDDEN)
+    open_sides = waiting_sides().filter(member=member, left_at=None)
+    partners = Member.objects.filter(pk__in=open_sides.values("partner"))
+    theirs = {mailbox for partner in partners for mailbox in mailboxes_of(partner)}
+    add_blocks(member=member, address_hashes=hashes & theirs, kind=Block.Kind.HIDDEN)
+    open_sides.update(listed_at=timezone.now())
     return pasted
 
 

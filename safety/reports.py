@@ -8,8 +8,10 @@ from django.db.models import Q, QuerySet
 
 from chat.models import Seat
 from chat.records import transcript
+from matching.matches import lock_matches
 from matching.models.matches import Side
 from members.limits import limit
+from members.mailboxes import accounts_at
 from members.models import Member
 from notifications.models import Notice
 from notifications.outbox import notify
@@ -17,6 +19,7 @@ from safety import leaving
 from safety.models import Report
 
 LONGEST_NOTE = 2_000
+MOST_MESSAGES = 500
 EVIDENCE_FORMAT = 1
 
 
@@ -26,34 +29,44 @@ def reports_by(member: Member) -> QuerySet[Report]:
 
 @transaction.atomic
 def report_match(*, side: Side, reason: Report.Reason, note: str = "", block: bool = True) -> Report:
-    """Copy the conversation for the moderators. The same report, sent again, only adds what is new."""
+    """Copy the conversation's end for the moderators. The same report, sent again, only adds what is new."""
     limit(side.member, "report", times=10, per=timedelta(hours=1))
-    side.member.lock()
+    lock_matches(member=side.member)
     evidence = _evidence(side)
-    report, created = Report.objects.get_or_create(
-        match=side.match,
-        reporter=side.member,
-        reason=reason,
-        note=note,
-        decided_at=None,
-        address_hash=leaving.partners_hash(side),
-        defaults={"evidence": evidence},
-    )
-    if created:
+    filed = {
+        "match": side.match,
+        "reporter": side.member,
+        "reason": reason,
+        "note": note,
+        "address_hash": leaving.partners_hash(side),
+    }
+    report = Report.objects.filter(decided_at=None, **filed).last()
+    if not (report and _add_what_is_new(report, evidence["messages"])):
+        report = Report.objects.create(evidence=evidence, **filed)
         notify(member_ids=_moderators_of(report, side.member), kind=Notice.Kind.REPORT, key=str(report.pk))
-    if len(evidence["messages"]) > len(report.evidence["messages"]):
-        report.evidence["messages"] = evidence["messages"]
-        report.save(update_fields=["evidence"])
     if block:
         leaving.block(side=side)
     return report
+
+
+def _add_what_is_new(report: Report, messages: list[dict[str, Any]]) -> bool:
+    """False if it does not fit: no later message may push an earlier one out of the evidence."""
+    kept = report.evidence["messages"]
+    new = [message for message in messages if not kept or message["number"] > kept[-1]["number"]]
+    if not new:
+        return True
+    if len(kept) + len(new) > MOST_MESSAGES:
+        return False
+    kept += new
+    report.save(update_fields=["evidence"])
+    return True
 
 
 def _moderators_of(report: Report, reporter: Member) -> set[int]:
     """Not one whom it concerns, from whom the queue hides it too."""
     may_decide = Q(is_superuser=True) | Q(groups__permissions__codename="decide_report")
     staff = Member.objects.in_good_standing().filter(may_decide, is_staff=True)
-    others = staff.exclude(address_hash=report.address_hash).exclude(pk=reporter.pk)
+    others = staff.exclude(pk__in=accounts_at([report.address_hash])).exclude(pk=reporter.pk)
     return set(others.values_list("pk", flat=True))
 
 
@@ -68,5 +81,5 @@ def _evidence(side: Side) -> dict[str, Any]:
         "name": partner and partner.display_name,
         "age": partner and partner.age,
         "contact": swapped.values_list("contact", flat=True).first(),
-        "messages": transcript(side),
+        "messages": transcript(side, last=MOST_MESSAGES),
     }

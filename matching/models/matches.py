@@ -68,6 +68,10 @@ class Side(models.Model):
     answer = models.CharField(max_length=3, choices=Answer, blank=True)
     answered_at = models.DateTimeField(null=True)
     left_at = models.DateTimeField(null=True)  # unmatched or blocked
+    # Kept here, as looking the partner up among the member's blocks would show who is whose mailbox.
+    blocked_at = models.DateTimeField(null=True)
+    # The member added to their never-match list while this was open, whomever they added.
+    listed_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match", "member"], name="one_side_each")]

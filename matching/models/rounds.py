@@ -126,6 +126,25 @@ class Round(models.Model):
         return [(reason.label, self.left_out[reason]) for reason in Reason if reason in self.left_out]
 
 
+class ErasedTotals(models.Model):
+    """What members who have since been erased add to a round's funnel, all together."""
+
+    round = models.OneToOneField(Round, models.CASCADE, primary_key=True, related_name="erased")
+    opened = models.PositiveIntegerField(default=0)
+    answered = models.PositiveIntegerField(default=0)
+    yes = models.PositiveIntegerField(default=0)
+    mutual = models.PositiveIntegerField(default=0)
+    talking = models.PositiveIntegerField(default=0)
+    swapped = models.PositiveIntegerField(default=0)
+    predicted_yes = models.FloatField(default=0)
+
+    class Meta:
+        default_permissions = []
+
+    def __str__(self) -> str:
+        return f"Erased from round {self.pk}"
+
+
 class Step(models.Model):
     """A piece of a round's work, which any worker may claim. It goes when the round ends."""
 

@@ -1,6 +1,6 @@
 """Who may be in a round, and who may not meet."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
@@ -12,7 +12,8 @@ from django.utils import timezone
 from matching.calibration import ENOUGH_RATINGS
 from matching.models.matches import Match, Side
 from matching.models.rounds import Reason, Round
-from members.models import Block, Gender, Member
+from members.blocks import blocked_pairs
+from members.models import Gender, Member
 from members.models.member import age_on
 
 COLUMNS = [
@@ -127,16 +128,5 @@ def call_roll(round_: Round) -> Roll:
 
 def _barred_pairs(round_: Round) -> np.ndarray:
     earlier = Match.objects.filter(first__community__pool=round_.pool_id, second__isnull=False)
-    blocks = Block.objects.filter(member__community__pool=round_.pool_id)
-    # Several accounts can share a hash, as name@ and name+1@ do.
-    holders = defaultdict(list)
-    named = members_of(round_.pool_id).filter(address_hash__in=blocks.values("address_hash"))
-    for address_hash, pk in named.values_list("address_hash", "pk"):
-        holders[address_hash].append(pk)
-    blocked = (
-        (pk, holder)
-        for pk, address_hash in blocks.values_list("member", "address_hash").iterator()
-        for holder in holders.get(address_hash, ())
-    )
     paired = earlier.exclude(round=round_).values_list("first", "second").iterator()
-    return np.fromiter(chain(blocked, paired), (np.int64, 2))
+    return np.fromiter(chain(blocked_pairs(), paired), (np.int64, 2))

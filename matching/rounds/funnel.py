@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, astuple, dataclass
 
 from django.core.cache import cache
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, F, Q, Sum
 from django.utils.translation import gettext_lazy as _
 
 from matching.models.matches import Answer, Side
-from matching.models.rounds import Round
+from matching.models.rounds import ErasedTotals, Round
 from matching.rounds.eligibility import waiting_sides
 from members.models import Member
 
@@ -24,6 +24,16 @@ STAGES = {
     "mutual": _("Mutual"),
     "talking": _("Talking"),
     "swapped": _("Swapped contacts"),
+}
+# Over sides, in the order of Funnel's fields.
+COUNTS = {
+    "opened": Count("opened_at"),
+    "answered": Count("answered_at"),
+    "yes": Count("pk", filter=Q(answer=Answer.YES)),
+    "mutual": Count("match__mutual_at"),
+    "talking": Count("match__talking_at"),
+    "swapped": Count("match__swapped_at"),
+    "predicted_yes": Sum("predicted_chance", filter=~Q(answer=""), default=0),
 }
 
 
@@ -67,16 +77,18 @@ def _funnel(round_: Round) -> Funnel:
 
 
 def _count(round_: Round) -> Funnel:
-    sides = Side.objects.filter(match__round=round_).aggregate(
-        opened=Count("opened_at"),
-        answered=Count("answered_at"),
-        yes=Count("pk", filter=Q(answer=Answer.YES)),
-        mutual=Count("match__mutual_at"),
-        talking=Count("match__talking_at"),
-        swapped=Count("match__swapped_at"),
-        predicted_yes=Sum("predicted_chance", filter=~Q(answer=""), default=0),
-    )
-    return Funnel(matched=2 * round_.pairs, **sides)
+    # In one query, so that a member who is being erased is counted exactly once.
+    present = Side.objects.filter(match__round=round_).values("match__round").annotate(**COUNTS)
+    erased = ErasedTotals.objects.filter(round=round_)
+    parts = present.values_list(*COUNTS).union(erased.values_list(*COUNTS), all=True)
+    return together([Funnel(2 * round_.pairs, 0, 0, 0, 0, 0, 0), *(Funnel(0, *part) for part in parts)])
+
+
+def keep_in_totals(*, member: Member) -> None:
+    """Ahead of erasure. A total that dropped would be untrue, and would show what the member answered."""
+    for counts in member.sides.values("match__round").annotate(**COUNTS).order_by("match__round"):
+        totals, _created = ErasedTotals.objects.get_or_create(round_id=counts.pop("match__round"))
+        ErasedTotals.objects.filter(pk=totals.pk).update(**{name: F(name) + n for name, n in counts.items()})
 
 
 def together(funnels: Sequence[Funnel]) -> Funnel:

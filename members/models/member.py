@@ -150,9 +150,12 @@ class Member(AbstractBaseUser, PermissionsMixin):
             models.Index(fields=["suspended_until"], name="member_suspended"),
         ]
 
-    def lock(self) -> None:
-        """Make this member's other requests wait for the transaction. SQLite's writers take turns anyway."""
-        Member.objects.select_for_update(no_key=True).filter(pk=self.pk).values_list("pk").first()
+    def lock(self) -> bool:
+        """Make this member's other requests wait for the transaction, and say whether they still exist.
+
+        It comes before any other lock. SQLite's writers take turns anyway.
+        """
+        return bool(Member.objects.select_for_update(no_key=True).filter(pk=self.pk).values_list("pk"))
 
     @property
     def seeks(self) -> list[Gender]:

@@ -162,7 +162,10 @@ def test_a_transcript_outlasts_erasure_until_ended_chats_are_deleted(member, par
     leave_match(side=theirs)
     partner.delete()
     delete_ended_chats(before=timezone.now() - timedelta(days=1))
-    assert [(line["mine"], line["text"]) for line in transcript(mine)] == [(True, "Hi"), (False, "Rude")]
+    assert [(line["mine"], line["text"]) for line in transcript(mine, last=2)] == [
+        (True, "Hi"),
+        (False, "Rude"),
+    ]
     delete_ended_chats(before=timezone.now())
     assert (Message.objects.get().text, Seat.objects.count()) == ("Kept", 0)
 
