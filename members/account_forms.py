@@ -6,6 +6,7 @@ from allauth.account import forms as allauth
 from django import forms
 from django.utils.translation import gettext as _
 
+from members.codes import ResetRequestForm
 from members.models import Community
 from members.signup import AdmissionForm
 
@@ -32,7 +33,7 @@ class LoginForm(Plain, allauth.LoginForm):
     pass
 
 
-class ResetPasswordForm(Plain, allauth.ResetPasswordForm):
+class ResetPasswordForm(Plain, ResetRequestForm):
     pass
 
 

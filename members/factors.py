@@ -7,20 +7,25 @@ from allauth.mfa.models import Authenticator
 from allauth.mfa.totp import forms as totp_forms
 from django import forms
 from django.conf import settings
+from django.db import transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from members.account_forms import Plain
 from members.models import Member
+from members.security_mail import tell_owner
 
 
 def has_second_factor(member: Member) -> bool:
     return Authenticator.objects.filter(user=member).exclude(type=Authenticator.Type.RECOVERY_CODES).exists()
 
 
+@transaction.atomic
 def remove_second_factors(*, member: Member) -> None:
     """For somebody who has lost theirs. Their password alone then logs them in."""
-    Authenticator.objects.filter(user=member).delete()
+    removed, _kinds = Authenticator.objects.filter(user=member).delete()
+    if removed:
+        tell_owner(member, "second_factors_removed")
 
 
 def is_working_staff(request: HttpRequest) -> bool:
@@ -50,4 +55,7 @@ class AuthenticateForm(CodeForm, base_forms.AuthenticateForm):
 
 
 class ActivateAppForm(CodeForm, totp_forms.ActivateTOTPForm):
-    pass
+    def __init__(self, data: Any = None, **kwargs: Any) -> None:
+        # allauth draws a new key for every unbound form, and a phone reloads the page on switching apps.
+        super().__init__(data=data or {}, **kwargs)
+        self.is_bound = data is not None

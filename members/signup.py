@@ -3,6 +3,7 @@ from typing import Any
 
 from allauth.account.forms import BaseSignupForm
 from django import forms
+from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
@@ -27,10 +28,11 @@ class AdmissionForm(BaseSignupForm):
 
     def try_save(self, request: HttpRequest) -> Any:
         typed = self.cleaned_data
+        password = typed.get("password1") or typed["password"]
         if account_for(typed["email"]):
+            make_password(password)  # as a new account would, or a stopwatch could tell who is a member
             self.account_already_exists = True
         elif abandoned := Member.objects.filter(email=typed["email"], confirmed_at=None).first():
-            password = typed.get("password1") or typed["password"]
             claim_account(
                 session=request.session, member=abandoned, password=password, community=self.community
             )

@@ -6,19 +6,16 @@ from allauth.mfa.webauthn import views as passkeys
 from django.urls import include, path, reverse_lazy
 from django.views.generic import RedirectView
 
-from members import views
+from members import code_pages, views
 
 # There is no change of address: it names the community, and blocks and bans hang on it.
 ACCOUNT_PAGES = {
     "account_signup",
-    "account_email_verification_sent",
     "account_login",
     "account_logout",
     "account_reauthenticate",
     "account_change_password",
     "account_reset_password",
-    "account_confirm_password_reset_code",
-    "account_complete_password_reset",
     "account_password_reset_completed",
 }
 
@@ -35,8 +32,14 @@ second_factors = [
     path("security/codes/new/", recovery.generate_recovery_codes, name="mfa_generate_recovery_codes"),
 ]
 
+mailed_codes = [
+    path("confirm-email/", code_pages.confirm_address, name="account_email_verification_sent"),
+    path("password/reset/confirm/", code_pages.confirm_reset, name="account_confirm_password_reset_code"),
+    path("password/reset/complete/", code_pages.complete_reset, name="account_complete_password_reset"),
+]
+
 urlpatterns = [
-    path("accounts/", include(second_factors)),
+    path("accounts/", include(second_factors + mailed_codes)),
     path("accounts/", include([page for page in allauth_pages if page.name in ACCOUNT_PAGES])),
     # allauth sends here whoever goes back to the code's page once logged in.
     path("accounts/email/", RedirectView.as_view(pattern_name="home"), name="account_email"),

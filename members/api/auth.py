@@ -10,9 +10,10 @@ from typing import Any
 
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.headless.account import views as allauth
-from allauth.headless.account.inputs import SignupInput
+from allauth.headless.account.inputs import RequestPasswordResetInput, SignupInput
 from allauth.headless.constants import Client
 from allauth.headless.mfa.views import AuthenticateView
+from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import extend_schema
@@ -24,12 +25,13 @@ from rest_framework.views import APIView
 
 from members.api.base import validated
 from members.api.errors import ErrorSerializer, error_body
+from members.codes import Purpose, ResetRequestForm, resend_signup_code, waiting_code
 from members.signup import AdmissionForm
 
 # allauth sends these without words.
 UNEXPLAINED = {
     401: ("not_authenticated", _("Log in first.")),
-    409: ("wrong_step", _("This token is not at that step, or its code has expired. Start again.")),
+    409: ("wrong_step", _("This token is not at that step, or its code has run out. Ask for a code again.")),
     410: ("token_expired", _("This token is no longer valid. Log in again without it.")),
     429: ("too_often", _("That was a lot of tries. Wait a few minutes.")),
 }
@@ -83,6 +85,22 @@ class SignupView(allauth.SignupView):
     input_class = AdmissionInput
 
 
+class ResendView(allauth.ResendEmailVerificationCodeView):
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not (waiting := waiting_code(request, Purpose.SIGNUP)):
+            return HttpResponse(status=409)
+        resend_signup_code(request, waiting)
+        return HttpResponse()
+
+
+class ResetRequestInput(RequestPasswordResetInput, ResetRequestForm):
+    pass
+
+
+class ResetRequestView(allauth.RequestPasswordResetView):
+    input_class = ResetRequestInput
+
+
 def _delegate(view: Callable[..., Any], request: Request, expects: Any, *, needs_login: bool) -> Response:
     # Reading the body first keeps it, so that both DRF and allauth can parse it.
     typed = request.data if request.body else {}
@@ -125,11 +143,11 @@ def _step(
 urlpatterns = [
     _step("signup", SignupView, SignupSerializer, "Sign up. A code is mailed."),
     _step("email/verify", allauth.VerifyEmailView, CodeSerializer, "Confirm the address, and log in."),
-    _step("email/verify/resend", allauth.ResendEmailVerificationCodeView, None, "Mail a new code."),
+    _step("email/verify/resend", ResendView, None, "Mail the code again, with fresh time and tries."),
     _step("login", allauth.LoginView, LoginSerializer, "Log in."),
     _step("login/code", AuthenticateView, SecondFactorSerializer, "Finish a login with a second factor."),
     _step("session", allauth.SessionView, None, "Log out.", method="delete"),
-    _step("password/request", allauth.RequestPasswordResetView, AddressSerializer, "Mail a reset code."),
+    _step("password/request", ResetRequestView, AddressSerializer, "Mail a reset code."),
     _step("password/reset", allauth.ResetPasswordView, ResetSerializer, "Set a new password with the code."),
     _step(
         "password/change",

@@ -1,0 +1,32 @@
+"""Mail about a changed password or second factor, so that nobody takes over an account unnoticed."""
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.template.loader import render_to_string
+from django.utils.translation import gettext_lazy as _
+
+from members.models import Member
+
+# All but the last are allauth's names.
+CHANGES = {
+    "password_changed": _("Your password was changed"),
+    "password_set": _("Your password was changed"),
+    "password_reset": _("Your password was reset"),
+    "totp_activated": _("An authenticator app was added to your account"),
+    "totp_deactivated": _("Your authenticator app was removed"),
+    "webauthn_added": _("A passkey was added to your account"),
+    "webauthn_removed": _("A passkey was removed from your account"),
+    "recovery_codes_generated": _("Your recovery codes were replaced"),
+    "second_factors_removed": _("An admin removed your passkeys and codes"),
+}
+
+
+def tell_owner(member: Member, change: str) -> None:
+    """It needs no request, as commands call it too."""
+    heading = str(CHANGES[change])
+    context = {"heading": heading, "site_name": settings.SITE_NAME, "site_url": settings.SITE_URL}
+    text, html = (
+        render_to_string("account/email/security.txt", context | {"layout": f"notifications/mail.{form}"})
+        for form in ["txt", "html"]
+    )
+    send_mail(heading, text.strip(), None, [member.email], html_message=html)
