@@ -10,12 +10,13 @@ from django.core import checks
 from django.core.exceptions import ValidationError
 
 from members.addresses import clean_address
+from mkq.hosting.variables import LOCAL_HOSTS
 
 SHORTEST_SECRET = 32
 
 
 def is_public() -> bool:
-    return urlsplit(settings.SITE_URL).hostname not in {"localhost", "127.0.0.1", "::1"}
+    return urlsplit(settings.SITE_URL).hostname not in LOCAL_HOSTS
 
 
 def prints_mail() -> bool:
@@ -49,7 +50,7 @@ def _public_site() -> Iterator[checks.CheckMessage]:
     if prints_mail():
         yield checks.Warning(
             "EMAIL_URL is not set, so sign-up codes are printed here and reach nobody.",
-            "Set it like smtp+tls://user:password@mail.example.edu:587",
+            "Run `mkq setup`, or set it like smtp+tls://user:password@mail.example.edu:587",
             id="mkq.W003",
         )
     if settings.DEBUG:

@@ -1,6 +1,12 @@
 from django.conf import settings
 from django.http import HttpRequest
 
+from mkq.checks import prints_mail
+
 
 def site(request: HttpRequest) -> dict[str, object]:
-    return {"site_name": settings.SITE_NAME, "demo": settings.DEMO}
+    return {
+        "site_name": settings.SITE_NAME,
+        "demo": settings.DEMO,
+        "prints_mail": prints_mail() and not settings.DEMO,
+    }

@@ -1,6 +1,7 @@
 """What `mkq doctor` looks at."""
 
 import io
+import shutil
 import time
 from dataclasses import dataclass
 from datetime import timedelta
@@ -19,6 +20,7 @@ from contours.vision.refusals import Refused
 from members.addresses import hash_address
 from members.models import Community, Member
 from mkq.checks import is_public, prints_mail
+from mkq.hosting.troubles import advice_for, mail_advice
 from mkq.models import Heartbeat
 from mkq.schema import is_ahead, is_behind
 from mkq.tasks import pulse_photo_worker, pulse_worker
@@ -27,6 +29,7 @@ from notifications import delivery
 # Each part, and those without which nothing can be said of it.
 PARTS = {
     "settings": [],
+    "disk": [],
     "database": [],
     "keys": ["database"],
     "setup": ["database"],
@@ -45,6 +48,7 @@ COMMANDS = {
     Heartbeat.Part.PHOTO_WORKER: "celery --app mkq worker --queues photos",
 }
 LATE = timedelta(minutes=10)
+LITTLE_ROOM = 200 * 10**6
 
 
 class Verdict(StrEnum):
@@ -106,16 +110,22 @@ def examine_settings() -> Finding:
     return Finding(verdict, issues[0].msg, f"`mkq check --deploy` explains all {len(issues)} found.")
 
 
+def examine_disk() -> Finding:
+    if settings.DATABASE_URL:
+        return Finding(Verdict.OK, "Not measured: PostgreSQL holds the data.")
+    free = shutil.disk_usage(settings.DATA_DIR).free
+    found = f"{free // 10**6:,} MB are free in {settings.DATA_DIR}"
+    if free < LITTLE_ROOM:
+        return Finding(Verdict.WARNING, found, "Free some space. Nothing can be saved on a full disk.")
+    return Finding(Verdict.OK, found)
+
+
 def examine_database() -> Finding:
     name = f"{connection.display_name}, {connection.settings_dict['NAME']}"
     try:
         behind, ahead = is_behind(), is_ahead()
     except Error as error:
-        remedy = (
-            "Start it, and check DATABASE_URL."
-            if settings.DATABASE_URL
-            else "Check the file, or restore a backup."
-        )
+        remedy = "Start it, and check DATABASE_URL." if settings.DATABASE_URL else advice_for(error) or ""
         return Finding(Verdict.FAILED, " ".join(str(error).split()), remedy)
     if behind:
         return Finding(Verdict.FAILED, f"{name}, lacks this release's tables.", "Run `mkq migrate`.")
@@ -136,9 +146,11 @@ def examine_keys() -> Finding:
 
 
 def examine_setup() -> Finding:
-    if Member.objects.filter(is_superuser=True).exists() and Community.objects.exists():
-        return Finding(Verdict.OK, "There is an admin and a community.")
-    return Finding(Verdict.WARNING, "There is no admin, or no community to join.", "Run `mkq setup`.")
+    if not Member.objects.admins().exists():
+        return Finding(Verdict.FAILED, "No admin can log in.", "Run `mkq setup`, which makes one.")
+    if not Community.objects.exists():
+        return Finding(Verdict.WARNING, "There is no community to join.", "Run `mkq setup`.")
+    return Finding(Verdict.OK, "There is an admin and a community.")
 
 
 def _redis() -> redis.Redis:
@@ -171,15 +183,14 @@ def examine_persistence() -> Finding:
 def examine_mail() -> Finding:
     if prints_mail():
         verdict = Verdict.FAILED if is_public() else Verdict.WARNING
-        return Finding(verdict, "Mail is printed, not sent.", "Set EMAIL_URL before anybody else joins.")
+        return Finding(verdict, "Mail is printed, not sent.", "Run `mkq setup`, or set EMAIL_URL.")
     try:
         with get_connection(settings.MAIL_TRANSPORT):
             return Finding(Verdict.OK, f"{settings.EMAIL_HOST} accepts our connection.")
-    except OSError as error:
-        remedy = (
-            "Check EMAIL_URL: smtp+tls:// for port 587, smtp+ssl:// for 465, and a percent-encoded password."
-        )
-        return Finding(Verdict.FAILED, f"{settings.EMAIL_HOST}: {error}", remedy)
+    except (OSError, UnicodeError) as error:
+        found = "Its login cannot be sent." if isinstance(error, UnicodeError) else error
+        remedy = f"{mail_advice(error)} Mend it with `mkq setup`, or in EMAIL_URL."
+        return Finding(Verdict.FAILED, f"{settings.EMAIL_HOST}: {found}", remedy)
 
 
 def examine_outbox() -> Finding:
@@ -206,6 +217,7 @@ def examine_face_model() -> Finding:
 
 EXAMINATIONS = {
     "settings": examine_settings,
+    "disk": examine_disk,
     "database": examine_database,
     "keys": examine_keys,
     "setup": examine_setup,

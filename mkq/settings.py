@@ -1,21 +1,22 @@
-"""Settings, all read from the environment. docs/configuration.md lists the variables."""
+"""Settings, from the environment or else from `mkq setup`. docs/configuration.md lists the variables."""
 
-from email.utils import formataddr, parseaddr
+import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
+from mkq.hosting import variables
+from mkq.hosting.kept import kept_in
 from mkq.logs import outage_in_one_line
 from mkq.secret import stored_key
 
 django_stubs_ext.monkeypatch()
 
-env = environ.Env()
+env = variables.Variables()
 
 # The mode
 
@@ -25,18 +26,14 @@ if DEMO:
     # The demo reads no other variable, so that it can never reach a real site's services.
     DATA_DIR = DATA_DIR / "demo"
     env.ENVIRON = {}
+else:
+    env.ENVIRON = kept_in(DATA_DIR) | {name: value for name, value in os.environ.items() if value.strip()}
 
-DATABASE_URL = env.str("DATABASE_URL", default="")
-REDIS_URL = env.str("REDIS_URL", default="")
+DATABASE_URL = env.read("DATABASE_URL", variables.database_url, default="")
+REDIS_URL = env.read("REDIS_URL", variables.redis_url, default="")
 EMBEDDED = not REDIS_URL
 DEBUG = env.bool("MKQ_DEBUG", default=False)
-
-for _name, _url, _schemes in [
-    ("DATABASE_URL", DATABASE_URL, ("postgres://", "postgresql://")),
-    ("REDIS_URL", REDIS_URL, ("redis://", "rediss://")),
-]:
-    if _url and not _url.startswith(_schemes):
-        raise ImproperlyConfigured(f"{_name} should begin with {_schemes[0]}, or be left unset.")
+LOG_LEVEL = env.read("MKQ_LOG_LEVEL", variables.log_level, default="WARNING")
 
 GIVEN_SECRET_KEY = env.str("SECRET_KEY", default="")
 GIVEN_ADDRESS_KEY = env.str("MKQ_ADDRESS_KEY", default="")
@@ -52,12 +49,10 @@ METRICS_TOKEN = env.str("MKQ_METRICS_TOKEN", default="")
 
 # The site
 
-SITE_NAME = env.str("MKQ_NAME", default="") or "MKQ"
-PUBLIC_URL = env.str("MKQ_URL", default="").rstrip("/")
+SITE_NAME = env.read("MKQ_NAME", variables.one_line, default="MKQ")
+PUBLIC_URL = env.read("MKQ_URL", variables.site_url, default="")
 SITE_URL = PUBLIC_URL or "http://localhost:8000"
 _site = urlsplit(SITE_URL)
-if _site.scheme not in {"http", "https"} or not _site.hostname or _site.path:
-    raise ImproperlyConfigured(f"MKQ_URL should look like https://mkq.example.edu, not {SITE_URL}")
 
 ALLOWED_HOSTS = [_site.hostname, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
@@ -67,6 +62,7 @@ SESSION_COOKIE_AGE = 60 * 60 * 24 * 60
 # Cookies ignore ports, and the demo may run beside a real site.
 SESSION_COOKIE_NAME = "mkq_demo_session" if DEMO else "mkq_session"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _site.scheme == "https"
+SECURE_SSL_HOST = _site.netloc  # https://localhost:8000 would lead nowhere
 SECURE_REDIRECT_EXEMPT = [r"^health/"]
 SECURE_HSTS_SECONDS = 60 * 60 * 24 * 365 if SECURE_SSL_REDIRECT else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
@@ -112,7 +108,7 @@ MIDDLEWARE = [
 ROOT_URLCONF = "mkq.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LANGUAGE_CODE = "en-gb"
-TIME_ZONE = env.str("MKQ_TIME_ZONE", default="") or "UTC"
+TIME_ZONE = env.read("MKQ_TIME_ZONE", variables.time_zone, default="UTC")
 
 # Pages. A wheel carries the templates and static files inside the package, a checkout beside it.
 
@@ -152,7 +148,7 @@ if DATABASE_URL:
     _postgres = env.db_url_config(DATABASE_URL, engine="mkq.postgres")
     _pool = {
         "min_size": 1,
-        "max_size": env.int("MKQ_DATABASE_CONNECTIONS", default=10),
+        "max_size": env.read("MKQ_DATABASE_CONNECTIONS", variables.count, default=10),
         # By default its retries back off for minutes, and outlast the outage. A request starts anew.
         "reconnect_timeout": 3,
     }
@@ -203,21 +199,14 @@ else:
 
 # Mail. Everything that Django sends lands in the outbox, which delivers through MAIL_TRANSPORT.
 
-EMAIL_URL = env.str("EMAIL_URL", default="")
-try:
-    _mail = env.email_url_config(EMAIL_URL) if EMAIL_URL else {}
-except (ImproperlyConfigured, ValueError):  # whose text may quote the password
-    raise ImproperlyConfigured(
-        "EMAIL_URL should look like smtp+tls://user:password@mail.example.edu:587, "
-        "with any / # ? or @ in the user and password percent-encoded."
-    ) from None
+EMAIL_URL = env.read("EMAIL_URL", variables.email_url, default="")
+_mail = variables.mail_settings(EMAIL_URL)
 MAIL_TRANSPORT = _mail.pop("EMAIL_BACKEND", "notifications.printed.PrintedMail")
 vars().update(_mail)
 EMAIL_BACKEND = "notifications.backend.OutboxBackend"
 EMAIL_TIMEOUT = 15
-_sender = env.str("MKQ_FROM_EMAIL", default="") or f"no-reply@{_site.hostname}"
-_sender_name, _sender_address = parseaddr(_sender)
-DEFAULT_FROM_EMAIL = formataddr((_sender_name or SITE_NAME, _sender_address))
+GIVEN_SENDER = env.read("MKQ_FROM_EMAIL", variables.sender, default="")
+DEFAULT_FROM_EMAIL = variables.from_header(GIVEN_SENDER, site_name=SITE_NAME, site_url=SITE_URL)
 
 # Accounts
 
@@ -310,7 +299,7 @@ LOGGING = {
         }
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
-    "root": {"handlers": ["stderr"], "level": env.str("MKQ_LOG_LEVEL", default="").upper() or "WARNING"},
+    "root": {"handlers": ["stderr"], "level": LOG_LEVEL},
     "loggers": {
         "django": {"handlers": []},
         "django.request": {"level": "ERROR"},

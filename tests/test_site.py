@@ -22,7 +22,7 @@ def test_a_real_site_has_no_demo_pages(client, db):
         (["serve", "--demo", "--host", "0.0.0.0"], {}, "loopback only"),
         (["serve", "--workers", "2"], {}, "Set REDIS_URL"),
         (["check"], {"DATABASE_URL": "postgres:///mkq"}, "set SECRET_KEY"),
-        (["check"], {"MKQ_URL": "mkq.example.edu"}, "should look like https://"),
+        (["check"], {"MKQ_URL": "example.edu/mkq"}, "should look like https://"),
     ],
 )
 def test_a_bad_start_says_what_to_change(tmp_path, arguments, variables, advice):

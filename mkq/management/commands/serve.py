@@ -1,5 +1,6 @@
 import socket
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from typing import Any
 
 import uvicorn
@@ -8,9 +9,11 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
 from members.models import Member
+from mkq.checks import prints_mail
 from mkq.demo import seeding
 from mkq.doctor import Verdict, examine_keys
 from mkq.embedded import start_celery
+from mkq.hosting.lock import sole_server
 from mkq.schema import is_behind
 
 LOOPBACK = "127.0.0.1"
@@ -37,6 +40,10 @@ class Command(BaseCommand):
             )
         if settings.EMBEDDED and workers > 1:
             raise CommandError("Several web processes need Redis between them. Set REDIS_URL.")
+        with sole_server(settings.DATA_DIR) if settings.EMBEDDED else nullcontext():
+            self.serve(host, port, workers=workers, collected=collected)
+
+    def serve(self, host: str, port: int, *, workers: int, collected: bool) -> None:
         self.require_free_port(host, port)
         settings.SITE_URL = settings.PUBLIC_URL or f"http://localhost:{port}"
 
@@ -70,10 +77,10 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot listen on {host}:{port}: {error}. Try another --port.") from error
 
     def prepare(self) -> None:
-        if is_behind():
-            if not settings.EMBEDDED:
-                raise CommandError("The database is not up to date. Run `mkq migrate` first.")
-            call_command("migrate", verbosity=0)
+        if settings.EMBEDDED:
+            call_command("migrate", verbosity=0)  # even with no migration due, it makes the roles whole
+        elif is_behind():
+            raise CommandError("The database is not up to date. Run `mkq migrate` first.")
         if (keys := examine_keys()).verdict != Verdict.OK:
             self.stderr.write(f"{keys.found} {keys.remedy}")
         if settings.DEMO:
@@ -86,6 +93,8 @@ class Command(BaseCommand):
         if settings.DEMO:
             lines.append(f"Join with any address, or log in with the password {seeding.PASSWORD} as:")
             lines.extend(f"  {login.email}" for login in seeding.LOGINS)
-        if not Member.objects.filter(is_superuser=True).exists():
-            lines.append("The site has no admin yet. Run `mkq setup` in another terminal.")
+        elif prints_mail():
+            lines.append("No mail leaves: codes are printed here. `mkq setup` asks for a mail server.")
+        if not Member.objects.admins().exists():
+            lines.append("The site has no admin. Run `mkq setup` in another terminal.")
         return "\n".join(lines)
