@@ -24,20 +24,24 @@ class Trait(NamedTuple):
     more: str
 
 
+# A trait measures the part that its words name, and no other: as a share of the face's width, the eyes'
+# spacing would change with the cheeks alone.
 TRAITS = (
     Trait("smile", gettext_noop("a calmer expression"), gettext_noop("a bigger smile")),
     Trait("facial_index", gettext_noop("a rounder face"), gettext_noop("a longer face")),
-    Trait("jaw_index", gettext_noop("a softer jaw"), gettext_noop("a squarer jaw")),
+    Trait("face_width", gettext_noop("a narrower face"), gettext_noop("a broader face")),
+    Trait("jaw_width", gettext_noop("a narrower jaw"), gettext_noop("a wider jaw")),
+    Trait("jaw_index", gettext_noop("a more tapered jaw"), gettext_noop("a squarer jaw")),
     Trait("chin_height", gettext_noop("a shorter chin"), gettext_noop("a longer chin")),
     Trait("eye_fissure_index", gettext_noop("narrower eyes"), gettext_noop("rounder eyes")),
-    Trait("eye_spacing_index", gettext_noop("closer-set eyes"), gettext_noop("wider-set eyes")),
+    Trait("intercanthal_index", gettext_noop("closer-set eyes"), gettext_noop("wider-set eyes")),
     Trait("brow_thickness", gettext_noop("finer brows"), gettext_noop("fuller brows")),
     Trait("brow_height", gettext_noop("lower brows"), gettext_noop("higher brows")),
     Trait("brow_arch", gettext_noop("straighter brows"), gettext_noop("more arched brows")),
     Trait("nose_height", gettext_noop("a shorter nose"), gettext_noop("a longer nose")),
     Trait("nose_width", gettext_noop("a slimmer nose"), gettext_noop("a broader nose")),
     Trait("lip_fullness", gettext_noop("finer lips"), gettext_noop("fuller lips")),
-    Trait("mouth_face_index", gettext_noop("a smaller mouth"), gettext_noop("a wider mouth")),
+    Trait("mouth_width", gettext_noop("a narrower mouth"), gettext_noop("a wider mouth")),
 )
 
 
@@ -121,7 +125,6 @@ def by_name(points: ArrayLike) -> dict[str, NDArray]:
         "mouth_face_index": face.width("mouth_corner") / face_width,
         # What people notice besides.
         "jaw_index": (face.width("jaw") + face.width("chin_side")) / face_width,
-        "eye_spacing_index": 1 / face_width,
         "brow_thickness": brow_area / brow_length,
         "brow_arch": (face.y("brow_inner") + face.y("brow_outer")) / 2 - brow_middle,
         "lip_fullness": upper_lip + lower_lip,

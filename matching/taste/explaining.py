@@ -67,7 +67,7 @@ class Explainer:
         return self.model.contours(np.outer([-REACH, REACH], axis / (np.linalg.norm(axis) + 1e-9)))
 
     def likings(self, posterior: Posterior, cards: NDArray, values: NDArray) -> list[Leaning]:
-        """What the member responds to, surest first. The crowd's liking alone is never enough.
+        """What the member responds to, strongest first. The crowd's liking alone is never enough.
 
         Each trait is judged with those before it held fixed: a smile also widens the nose, and liking
         smiles is not liking wide noses.
@@ -84,10 +84,11 @@ class Explainer:
             sureness = abs(slopes) / np.sqrt(variances + 1e-9)
             explained = own[-1, :-1] ** 2 / (own.diagonal()[:-1] + 1e-9)
             strong = explained * (len(values) - len(found) - 2) > OWN_EVIDENCE**2 * (own[-1, -1] - explained)
-            sureness *= strong & (own[-1, :-1] * slopes > 0)
-            trait = int(sureness.argmax())
-            if sureness[trait] < SURE:
+            supported = strong & (sureness >= SURE) & (own[-1, :-1] * slopes > 0)
+            if not supported.any():
                 break
+            # The posterior blurs traits that go together, such as a wide jaw and a broad face.
+            trait = int((explained * supported).argmax())
             found.append(Leaning(trait, bool(slopes[trait] > 0)))
             overlap = deck[trait] / deck[trait, trait]
             with_traits = with_traits - np.outer(with_traits[:, trait], overlap)
