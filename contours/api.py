@@ -25,11 +25,22 @@ class PhotoSerializer(serializers.Serializer):
     )
 
 
+class RingSerializer(serializers.Serializer):
+    """A circle on the upright photo, which is `width` by `height` with 100 as its longer side."""
+
+    x = serializers.IntegerField()
+    y = serializers.IntegerField()
+    radius = serializers.IntegerField()
+    width = serializers.IntegerField()
+    height = serializers.IntegerField()
+
+
 class PhotoJobSerializer(serializers.Serializer):
     id = serializers.UUIDField(source="public_id")
     state = serializers.ChoiceField(PhotoJob.State.choices, source="outcome")
     reason = serializers.CharField(allow_blank=True, help_text="Why the photo was refused.")
     message = serializers.CharField(allow_blank=True, help_text="What to do about a refusal or failure.")
+    face_taken = RingSerializer(allow_null=True, help_text="Which face was traced, if there are several.")
     svg = serializers.SerializerMethodField()
 
     def get_svg(self, job: PhotoJob) -> str | None:
@@ -82,8 +93,7 @@ class KeepView(APIView):
     @extend_schema(request=None, responses=ContourSerializer)
     def post(self, request: ApiRequest, public_id: UUID) -> Response:
         """Make the traced contour yours, in place of any earlier one."""
-        job = photos.photo_job_for(request.user, public_id)
-        return Response(ContourSerializer(photos.keep_contour(member=request.user, job=job)).data)
+        return Response(ContourSerializer(photos.keep_contour(member=request.user, public_id=public_id)).data)
 
 
 class ContourView(APIView):

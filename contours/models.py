@@ -45,6 +45,8 @@ class Contour(Drawn):
     member = models.OneToOneField(Member, models.CASCADE, related_name="contour")
     features = models.JSONField()
     pipeline_version = models.PositiveSmallIntegerField()
+    # The public id of the job that it was kept from, by which a second tap or Back is known.
+    kept_from = models.UUIDField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -67,6 +69,7 @@ class PhotoJob(Drawn):
     member = models.OneToOneField(Member, models.CASCADE, related_name="photo_job")
     state = models.CharField(max_length=7, choices=State, default=State.WAITING)
     cause = models.CharField(max_length=30, blank=True)
+    face_taken = models.JSONField(null=True)  # a `Ring`, if the photo showed more than one face
     pipeline_version = models.PositiveSmallIntegerField(null=True)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     deadline = models.DateTimeField()

@@ -1,5 +1,7 @@
 """A member's own contour, and their consent to it."""
 
+from uuid import UUID
+
 import numpy as np
 from django.db import transaction
 from django.shortcuts import get_object_or_404
@@ -28,13 +30,16 @@ def contour_for(viewer: Member) -> Contour:
 
 
 @transaction.atomic
-def set_contour(*, member: Member, points: np.ndarray, pipeline_version: int) -> Contour:
+def set_contour(
+    *, member: Member, points: np.ndarray, pipeline_version: int, kept_from: UUID | None = None
+) -> Contour:
     Contour.objects.filter(member=member).delete()
     return Contour.objects.create(
         member=member,
         packed=pack(points),
         features=[round(float(value), 7) for value in features(points)],
         pipeline_version=pipeline_version,
+        kept_from=kept_from,
     )
 
 

@@ -40,13 +40,33 @@ def photo_job_for(viewer: Member, public_id: UUID) -> PhotoJob:
     return get_object_or_404(PhotoJob, member=viewer, public_id=public_id)
 
 
+def contour_kept_from(viewer: Member, public_id: UUID) -> Contour | None:
+    return Contour.objects.filter(member=viewer, kept_from=public_id).first()
+
+
 @transaction.atomic
-def keep_contour(*, member: Member, job: PhotoJob) -> Contour:
+def keep_contour(*, member: Member, public_id: UUID) -> Contour:
+    """Make that job's contour the member's. Keeping it twice is the same as once."""
+    member.lock()
+    if kept := contour_kept_from(member, public_id):
+        return kept
+    job = photo_job_for(member, public_id)
     if job.state != PhotoJob.State.TRACED or job.pipeline_version is None:
         raise ValidationError(_("This photo has given no contour to keep."), code="not_traced")
+    job.delete()
+    return set_contour(
+        member=member, points=job.points, pipeline_version=job.pipeline_version, kept_from=public_id
+    )
+
+
+@transaction.atomic
+def keep_old_contour(*, member: Member, public_id: UUID) -> None:
+    """Drop that job, and no other: a later photo may be waiting in another tab."""
     member.lock()
-    PhotoJob.objects.filter(pk=job.pk).delete()
-    return set_contour(member=member, points=job.points, pipeline_version=job.pipeline_version)
+    if contour_kept_from(member, public_id):
+        raise ValidationError(_("You had already kept the new contour, so the old one is gone."), code="kept")
+    if PhotoJob.objects.filter(member=member, public_id=public_id).exists():
+        discard_photo(member=member)
 
 
 def discard_photo(*, member: Member) -> None:

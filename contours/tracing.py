@@ -39,7 +39,8 @@ def _outcome(photo: bytes | None) -> dict[str, object]:
     if photo is None:
         return {"state": PhotoJob.State.FAILED}
     try:
-        packed = pack(trace(photo).points)
+        tracing = trace(photo)
+        packed = pack(tracing.points)
     except Refused as refusal:
         return {"state": PhotoJob.State.REFUSED, "cause": refusal.cause}
     except Exception as error:
@@ -47,7 +48,12 @@ def _outcome(photo: bytes | None) -> dict[str, object]:
         what = error if isinstance(error, ImportError) else type(error).__name__
         logger.error("Tracing failed: %s\n%s", what, "".join(traceback.format_tb(error.__traceback__)))
         return {"state": PhotoJob.State.FAILED}
-    return {"state": PhotoJob.State.TRACED, "packed": packed, "pipeline_version": PIPELINE_VERSION}
+    return {
+        "state": PhotoJob.State.TRACED,
+        "packed": packed,
+        "pipeline_version": PIPELINE_VERSION,
+        "face_taken": tracing.face_taken,
+    }
 
 
 def clear_overdue_jobs() -> None:

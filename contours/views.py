@@ -1,4 +1,3 @@
-from contextlib import suppress
 from uuid import UUID
 
 from django import forms
@@ -26,9 +25,10 @@ class ConsentForm(forms.Form):
     )
 
 
-def _step(request: MemberRequest, template: str, **context: object) -> HttpResponse:
-    joining = not Contour.objects.filter(member=request.user).exists()
-    return render(request, f"contours/{template}.html", {"joining": joining, **context})
+def _step(request: MemberRequest, template: str, status: int = 200, **context: object) -> HttpResponse:
+    current = Contour.objects.filter(member=request.user).only("packed").first()
+    context |= {"current": current, "joining": not current}
+    return render(request, f"contours/{template}.html", context, status=status)
 
 
 @member_required
@@ -56,16 +56,34 @@ def photo(request: MemberRequest) -> HttpResponse:
 
 @member_required
 def photo_job(request: MemberRequest, public_id: UUID) -> HttpResponse:
-    job = photos.photo_job_for(request.user, public_id)
+    try:
+        job = photos.photo_job_for(request.user, public_id)
+    except Http404:
+        return _job_gone(request, public_id)
     return _step(request, "photo_job", job=job, under_way=job.outcome in PhotoJob.UNDER_WAY)
+
+
+def _job_gone(request: MemberRequest, public_id: UUID) -> HttpResponse:
+    if photos.contour_kept_from(request.user, public_id):
+        return _step(request, "photo_kept")
+    return _step(
+        request, "photo_gone", status=404, later=PhotoJob.objects.filter(member=request.user).first()
+    )
 
 
 @require_POST
 @member_required
 def keep(request: MemberRequest, public_id: UUID) -> HttpResponse:
-    # A second tap finds the job gone. The home page shows where the member stands either way.
-    with suppress(Http404, ValidationError):
-        photos.keep_contour(member=request.user, job=photos.photo_job_for(request.user, public_id))
+    try:
+        if request.POST.get("keep") == "old":
+            photos.keep_old_contour(member=request.user, public_id=public_id)
+            return redirect("contour")
+        photos.keep_contour(member=request.user, public_id=public_id)
+    except Http404:
+        return _job_gone(request, public_id)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+        return redirect("photo-job", public_id)
     return redirect("home")
 
 

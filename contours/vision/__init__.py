@@ -1,6 +1,7 @@
 """From a photo to a contour. Importing this package is cheap; the first `trace` loads the models."""
 
 from dataclasses import dataclass
+from typing import TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +10,21 @@ from numpy.typing import NDArray
 PIPELINE_VERSION = 1
 
 
+class Ring(TypedDict):
+    """A circle around a face. The photo is `width` by `height`, with 100 as its longer side."""
+
+    x: int
+    y: int
+    radius: int
+    width: int
+    height: int
+
+
 @dataclass(frozen=True)
 class Tracing:
     outlines: dict[str, NDArray[np.float64]]  # in the full-size photo's pixels, after its EXIF rotation
     points: NDArray[np.float32]  # the contour to store: see `contours.geometry.layout`
+    face_taken: Ring | None  # if the photo shows more than one
 
 
 def trace(photo: bytes) -> Tracing:

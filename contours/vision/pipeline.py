@@ -3,7 +3,7 @@
 import numpy as np
 
 from contours.geometry import layout
-from contours.vision import Tracing, template
+from contours.vision import Ring, Tracing, template
 from contours.vision.photo import Photo
 from contours.vision.portrait import Portrait, take_portrait
 from contours.vision.pose import pose_of
@@ -13,6 +13,7 @@ from contours.vision.search import CONVINCING, Face, find_face
 
 LEAST_EYE_DISTANCE = 24  # pixels
 EYES_PER_BOX = 0.42  # the distance between the eyes, as a share of the detector's box
+RING_PER_BOX = 0.8  # a radius that takes in the whole head
 MOST_TURN, MOST_NOD = 50, 33  # degrees, as the mesh reads them
 # The mesh can read a full profile as a turn of under 50 degrees, but `Face.sideways` gives it away.
 HALF_PROFILE, PROFILE = 0.5, 0.73
@@ -20,19 +21,38 @@ MOST_OUT_OF_FRAME = 0.1  # of the points below the forehead
 
 
 def trace(data: bytes) -> Tracing:
-    portrait, refinement = portrait_in(data), shipped()
+    photo = Photo(data)
+    face = find_face(photo)
+    portrait, refinement = _portrait_of(photo, face), shipped()
     points = template.with_forehead(refinement.refine(portrait.grey, portrait.points))
     in_photo = portrait.in_photo(points)
     return Tracing(
         outlines={name: in_photo[outline, :2] for name, outline in layout.OUTLINES.items()},
         points=template.looking_ahead(pose_of(portrait.points, refinement.frontal).undone(points)),
+        face_taken=_ring(photo, face) if face.has_company else None,
     )
 
 
 def portrait_in(data: bytes) -> Portrait:
     """The photo's subject, if they can be traced."""
     photo = Photo(data)
-    face = find_face(photo)
+    return _portrait_of(photo, find_face(photo))
+
+
+def _ring(photo: Photo, face: Face) -> Ring:
+    def share(pixels: float) -> int:
+        return round(100 * pixels / max(photo.width, photo.height))
+
+    return Ring(
+        x=share(face.box.centre.real),
+        y=share(face.box.centre.imag),
+        radius=share(RING_PER_BOX * abs(face.box.side)),
+        width=share(photo.width),
+        height=share(photo.height),
+    )
+
+
+def _portrait_of(photo: Photo, face: Face) -> Portrait:
     portrait = take_portrait(photo, face.box)
     if portrait is None:
         raise Refused(_why_no_mesh(face))

@@ -2,7 +2,7 @@
 
 import cmath
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,6 +24,7 @@ class Face:
     box: Square  # from the brows to the chin, turned so that the eyes are level
     sideways: float  # 0 from the front, about 1 in profile
     score: float
+    has_company: bool = False  # the photo shows smaller faces too
 
 
 def find_face(photo: Photo) -> Face:
@@ -49,7 +50,7 @@ def find_face(photo: Photo) -> Face:
     subject, *others = best
     if any(abs(other.box.side) >= RIVAL * abs(subject.box.side) for other in others):
         raise Refused(Cause.SEVERAL_FACES)
-    return subject
+    return replace(subject, has_company=bool(others))
 
 
 def _faces(photo: Photo, zoom: int, turn: complex) -> list[Face]:

@@ -1,6 +1,7 @@
 // The photo step: camera, file, drop or paste. The picture is shrunk here if the browser can read it.
 
 import { ApiError, csrfToken } from "./api.js";
+import { followJob } from "./photo-job.js";
 
 const LONGEST_SIDE = 2400; // leaves a half-length portrait's face large enough to trace
 const SMALL_ENOUGH = 1_000_000; // bytes
@@ -63,7 +64,10 @@ async function send(original) {
   try {
     const photo = await shrink(original);
     if (photo.size > Number(form.dataset.maxBytes)) throw new Error(form.dataset.tooLarge);
-    location.assign(`${(await upload(photo)).id}/`);
+    // A pushed entry would outlive this script: after a reload, Back would change only the address.
+    history.replaceState(null, "", `${(await upload(photo)).id}/`);
+    video.srcObject?.getTracks().forEach((track) => track.stop());
+    followJob(photo);
   } catch (error) {
     complain(error.message);
     showSending(false);
@@ -93,7 +97,7 @@ shutter.addEventListener("click", async () => {
 
 file.addEventListener("change", () => send(file.files[0]));
 addEventListener("paste", (event) => send(event.clipboardData.files[0]));
-addEventListener("pageshow", (event) => event.persisted && showSending(false));
+addEventListener("pageshow", (event) => event.persisted && location.reload());
 for (const name of ["dragover", "dragleave", "drop"]) {
   addEventListener(name, (event) => {
     event.preventDefault();

@@ -5,8 +5,10 @@ from django.urls import reverse
 from PIL import Image
 from playwright.sync_api import expect
 
+from benchmarks.contours.variants import encoded, with_another
 from tests.browser.journey import Pointer
 from tests.factories import make_community, make_member, portrait
+from tests.live import violations
 
 HAND_OVER = """([kind, bytes]) => {
     const files = new DataTransfer();
@@ -55,3 +57,38 @@ def test_a_failed_upload_says_so_and_can_be_tried_again(person):
     person.page.context.set_offline(False)
     choose(person, portrait())
     person.sees("Here you are")
+
+
+def test_of_two_faces_the_one_taken_is_ringed_on_the_browsers_own_copy_and_back_leads_on(person):
+    page, alone = person.page, Image.open(io.BytesIO(portrait()))
+    together = with_another(alone, 0.65)
+    choose(person, encoded(together))
+    expect(page.get_by_text("your browser’s own copy")).to_be_visible()
+    assert page.locator("#face-taken image").get_attribute("href").startswith("blob:")
+    ring = page.locator("#face-taken circle").last
+    between_the_eyes = 100 * 265 / max(together.size)
+    assert float(ring.get_attribute("cx")) == pytest.approx(between_the_eyes, abs=3)
+    assert violations(page) == []
+
+    page.reload()
+    expect(page.get_by_text("more than one face")).to_be_visible()
+    expect(page.locator("#own-copy")).to_be_hidden()
+    person.press("Keep the new one")
+    page.wait_for_url("/")
+    page.go_back()
+    person.sees("You kept this one")
+    person.press("Try another photo")
+    expect(page.get_by_role("link", name="Keep the contour that I have")).to_be_visible()
+
+
+def test_keeping_a_drawing_that_another_tab_replaced_leads_to_the_later_one(person):
+    choose(person, portrait())
+    person.sees("Here you are")
+    other = Pointer(person.page.context.new_page())
+    other.page.goto(reverse("photo"))
+    choose(other, portrait())
+    other.sees("Here you are")
+    person.press("Keep the new one")
+    person.sees("That drawing is gone")
+    person.press("See your latest photo’s drawing")
+    expect(person.page).to_have_url(other.page.url)

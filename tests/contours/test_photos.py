@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from PIL import Image
 
+from contours.geometry.drawing import svg
 from contours.geometry.features import features
 from contours.models import Consent, Contour, PhotoJob
 from contours.photos import submit_photo
@@ -73,7 +74,35 @@ def test_no_photo_is_taken_before_consent(pages, member, upload):
 def test_the_page_takes_a_photo_without_any_script(pages, member, commit):
     with commit():
         response = pages(member).post(reverse("photo"), {"photo": SimpleUploadedFile("me", portrait())})
-    assert "Keep it" in pages(member).get(response.url).text
+    assert "Keep the new one" in pages(member).get(response.url).text
+
+
+def test_keeping_a_drawing_that_a_later_photo_replaced_says_so_and_leads_to_the_later(pages, member, upload):
+    earlier = member.contour.pk
+    first, second = (upload(portrait()).json()["id"] for _ in range(2))
+    page = pages(member).post(reverse("keep-contour", args=[first]))
+    assert "That drawing is gone" in page.text
+    assert reverse("photo-job", args=[second]) in page.text
+    assert Contour.objects.get().pk == earlier
+
+
+def test_keeping_twice_is_keeping_once_and_too_late_to_keep_the_old(api, pages, member, upload):
+    job = [upload(portrait()).json()["id"]]
+    client, keep = pages(member), reverse("keep-contour", args=job)
+    assert [client.post(keep).url for _ in range(2)] == [reverse("home")] * 2
+    assert api(member).post(reverse("api:keep-contour", args=job)).status_code == 200
+    assert "the old one is gone" in client.post(keep, {"keep": "old"}, follow=True).text
+
+
+def test_the_old_contour_is_shown_beside_the_new_and_can_be_kept(pages, member, upload):
+    earlier, client = member.contour, pages(member)
+    job = [upload(portrait()).json()["id"]]
+    page = client.get(reverse("photo-job", args=job)).text
+    assert svg(earlier.points) in page
+    assert "more than one face" not in page
+    client.post(reverse("keep-contour", args=job), {"keep": "old"})
+    assert Contour.objects.get().pk == earlier.pk
+    assert not PhotoJob.objects.exists()
 
 
 def test_a_job_is_its_members_alone(api, outsider, upload):

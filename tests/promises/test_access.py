@@ -109,8 +109,7 @@ def allowed_verdicts(route, viewer):
         # An account without an authenticator has none to show or remove.
         return {"in", "not found"} if route.name.startswith("mfa_") else {"in"}
     if viewer in rule.not_found:
-        # The page leads home from any job that isn't there, since a second tap finds it gone.
-        return {"in"} if route.name == "keep-contour" else {"not found"}
+        return {"not found"}
     return {"turned away"}
 
 
