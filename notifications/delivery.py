@@ -2,7 +2,6 @@
 
 import logging
 import time
-from collections.abc import Callable
 from datetime import timedelta
 
 from django.db.models import Q, QuerySet
@@ -11,6 +10,7 @@ from django.utils import timezone
 from notifications import mail, push
 from notifications.failures import Outage, Refused, Undeliverable
 from notifications.models import Channel, Notice
+from notifications.news import WRITERS, Send
 from notifications.preferences import is_wanted
 
 logger = logging.getLogger(__name__)
@@ -61,9 +61,19 @@ def claim(*, lane: str) -> Notice | None:
     return None
 
 
-def _attempt(notice: Notice, send: Callable[[Notice], bool]) -> None:
+def _tell(notice: Notice, send: Send) -> bool:
+    """Whether it went. A notice may have waited for days, so it is checked and written only now."""
+    member = notice.member
+    if member is None:
+        return send(notice, None)  # account mail, which arrived written
+    with timezone.override(member.time_zone or None):
+        news = WRITERS[notice.kind](member, notice.key) if is_wanted(notice) else None
+        return news is not None and send(notice, news)
+
+
+def _attempt(notice: Notice, send: Send) -> None:
     try:
-        sent = is_wanted(notice) and send(notice)
+        sent = _tell(notice, send)
     except Outage:
         raise
     except Undeliverable as failure:
@@ -78,7 +88,7 @@ def _attempt(notice: Notice, send: Callable[[Notice], bool]) -> None:
         if sent and notice.kind == Notice.Kind.MESSAGES:
             # That one spoke for all of the member's chats.
             others = waiting().filter(member=notice.member_id, kind=notice.kind, channel=notice.channel)
-            others.update(state=Notice.State.SKIPPED, error="")
+            others.update(state=Notice.State.SENT, error="")
 
 
 def _postpone(notice: Notice, error: str) -> None:

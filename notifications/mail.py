@@ -2,7 +2,7 @@
 
 import re
 import smtplib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from urllib.parse import urlsplit
@@ -15,15 +15,15 @@ from django.utils.crypto import salted_hmac
 
 from notifications.failures import Outage, Refused, Undeliverable
 from notifications.models import Notice
+from notifications.news import News, Send
 from notifications.preferences import OPTIONAL, unsubscribe_url
-from notifications.words import WORDS
 
 CLOSING = 421
 # RFC 3463's codes for a mailbox or domain that does not exist. A bare 550 may as well mean "log in first".
 NO_SUCH_ADDRESS = re.compile(r"5\d\d 5\.1\.(1|2|3|6|10)")
 
 
-def write(notice: Notice) -> EmailMultiAlternatives:
+def write(notice: Notice, news: News | None) -> EmailMultiAlternatives:
     # The id is the same on every try, so a mailbox can drop the copy that a crash in mid-send would cause.
     name = salted_hmac("notice", f"{notice.pk} {notice.created_at.timestamp()}").hexdigest()
     headers = {
@@ -31,10 +31,9 @@ def write(notice: Notice) -> EmailMultiAlternatives:
         "Auto-Submitted": "auto-generated",
     }
     address, subject, text, html = notice.address, notice.subject, notice.text, notice.html
-    if member := notice.member:
-        words = WORDS[notice.kind]
+    if news and (member := notice.member):
         context = {
-            "words": words,
+            "news": news,
             "site_name": settings.SITE_NAME,
             "site_url": settings.SITE_URL,
         }
@@ -44,7 +43,7 @@ def write(notice: Notice) -> EmailMultiAlternatives:
                 "List-Unsubscribe": f"<{link}>",
                 "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
             }
-        address, subject = member.email, str(words.subject)
+        address, subject = member.email, news.subject
         text, html = (
             render_to_string("notifications/notice.txt", context | {"layout": f"notifications/mail.{form}"})
             for form in ["txt", "html"]
@@ -56,7 +55,7 @@ def write(notice: Notice) -> EmailMultiAlternatives:
 
 
 @contextmanager
-def sender() -> Iterator[Callable[[Notice], bool]]:
+def sender() -> Iterator[Send]:
     """Sends any number of notices over one connection."""
     transport = get_connection(settings.MAIL_TRANSPORT)
     try:
@@ -66,8 +65,8 @@ def sender() -> Iterator[Callable[[Notice], bool]]:
             transport.close()
 
 
-def _send(transport: BaseEmailBackend, notice: Notice) -> bool:
-    mail = write(notice)
+def _send(transport: BaseEmailBackend, notice: Notice, news: News | None) -> bool:
+    mail = write(notice, news)
     try:
         transport.open()
         transport.send_messages([mail])

@@ -24,12 +24,16 @@ INSERT = """
     FROM members_member member, (SELECT 'mail' AS channel UNION ALL SELECT 'push') channels
     WHERE member.id IN ({ids}) AND NOT member.is_demo
         AND (channel = 'mail' OR EXISTS (SELECT 1 FROM notifications_device WHERE member_id = member.id))
-    ON CONFLICT DO NOTHING
+    ON CONFLICT (member_id, kind, "key", channel) DO UPDATE
+    SET state = 'waiting', created_at = excluded.created_at, due_at = excluded.due_at,
+        refusals = 0, error = ''
+    WHERE notifications_notice.state = 'skipped'
+        OR notifications_notice.state = 'failed' AND notifications_notice.refusals > 0
 """
 
 
 def notify(*, member_ids: Iterable[int], kind: Notice.Kind, key: str, wait: timedelta = timedelta()) -> None:
-    """Tell each member, once per `kind` and `key`."""
+    """Tell each member, once per `kind` and `key`. One that was skipped or kept being refused is renewed."""
     priority = Notice.Priority.ROUND if kind in FROM_ROUNDS else Notice.Priority.PERSONAL
     now = timezone.now()
     times = [connection.ops.adapt_datetimefield_value(moment) for moment in (now, now + wait)]

@@ -1,7 +1,7 @@
 """Sends a notice to a member's browsers, by Web Push (RFC 8030)."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from email.utils import parseaddr
@@ -10,34 +10,37 @@ from http import HTTPStatus
 
 import requests
 from django.conf import settings
-from django.urls import reverse
+from django.utils import timezone
 
 from notifications.devices import site_key
 from notifications.failures import Refused
 from notifications.models import Device, Notice
-from notifications.words import WORDS
+from notifications.news import News, Send
 
 KEPT_FOR_A_SLEEPING_PHONE = timedelta(days=1)
 TIMEOUT = 5
 
 
 @contextmanager
-def sender() -> Iterator[Callable[[Notice], bool]]:
+def sender() -> Iterator[Send]:
     with requests.Session() as session:
         session.max_redirects = 0  # a redirect could lead away from the known services
         yield partial(_send, session)
 
 
-def _send(session: requests.Session, notice: Notice) -> bool:
+def _send(session: requests.Session, notice: Notice, news: News | None) -> bool:
     """Whether there was a device to tell. One is enough: a retry would ring the others again."""
     from py_vapid import Vapid
     from pywebpush import WebPushException, webpush  # slow to import, and the web process never pushes
 
-    words = WORDS[notice.kind]
+    assert news  # account mail is never pushed
+    kept_for = KEPT_FOR_A_SLEEPING_PHONE
+    if news.deadline:
+        kept_for = min(kept_for, max(news.deadline - timezone.now(), timedelta()))
     content = {
         "title": settings.SITE_NAME,
-        "body": str(words.subject),
-        "url": reverse(words.page),
+        "body": news.subject,
+        "url": news.path,
         "tag": notice.kind,
     }
     told, trouble = False, ""
@@ -48,7 +51,7 @@ def _send(session: requests.Session, notice: Notice) -> bool:
                 json.dumps(content).ljust(256),  # or its length would tell the service which kind it is
                 vapid_private_key=Vapid(site_key(), conf={"no-strict": True}),
                 vapid_claims={"sub": f"mailto:{parseaddr(settings.DEFAULT_FROM_EMAIL)[1]}"},
-                ttl=int(KEPT_FOR_A_SLEEPING_PHONE.total_seconds()),
+                ttl=int(kept_for.total_seconds()),
                 timeout=TIMEOUT,
                 requests_session=session,
             )

@@ -38,7 +38,7 @@ def smtp(settings):
 
 
 @pytest.fixture
-def later():
+def later(db):
     """`later()` lets every wait and lease run out, then sweeps."""
 
     def sweep():

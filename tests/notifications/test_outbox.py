@@ -9,42 +9,35 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
+from chat.messages import send_message
+from matching.matches import match_for
 from members.models import Member
 from notifications import delivery
 from notifications.models import Notice
-from notifications.outbox import notify, notify_unread, withdraw
+from notifications.outbox import notify
 from notifications.personal import erase_notifications, export_notifications
 from notifications.printed import recent
 from notifications.tasks import clear_old_notices, deliver_notices
-from notifications.words import WORDS
-from tests.factories import make_staff
+from safety.moderation import decide
+from tests.factories import make_match, make_staff
 
 Kind, State = Notice.Kind, Notice.State
 
 
-def tell(*members, kind=Kind.MATCH, key="1"):
-    notify(member_ids=[member.pk for member in members], kind=kind, key=key)
+def tell(*members, kind=Kind.PAUSED):
+    Member.objects.update(paused=Member.Pause.SILENT)  # which makes the news true
+    notify(member_ids=[member.pk for member in members], kind=kind, key="1")
 
 
 def crowd(size):
     return Member.objects.bulk_create(Member(email=f"m{number}@example.edu") for number in range(size))
 
 
-@pytest.mark.parametrize("kind", WORDS)
-def test_a_notice_comes_once_as_plain_text_and_html_and_names_nobody(
-    smtp, commit, member, mutual_match, kind
-):
-    Notice.objects.all().delete()
+def test_a_notice_comes_once_however_often_it_is_queued(smtp, commit, member):
     for _ in range(2):
         with commit():
-            tell(member, kind=kind)
-    [mail] = smtp.mails
-    assert (mail["To"], mail["Subject"]) == (member.email, WORDS[kind].subject)
-    for form in ["plain", "html"]:
-        body = mail.get_body([form]).get_content()
-        assert f"http://localhost:8000{reverse(WORDS[kind].page)}" in body
-        assert "Rowan" not in body
-        assert "Wren" not in body
+            tell(member)
+    assert smtp.recipients == [member.email]
 
 
 def test_nothing_is_lost_however_long_the_mail_server_is_down(smtp, commit, later, member, partner):
@@ -127,7 +120,8 @@ def test_a_code_and_a_mutual_yes_do_not_wait_for_a_round(smtp, commit, member):
 
 def test_workers_side_by_side_send_each_notice_once(smtp, transactional_db):
     members = crowd(40)
-    Notice.objects.bulk_create(Notice(member=member, kind=Kind.MATCH) for member in members)
+    Member.objects.update(paused=Member.Pause.SILENT)
+    Notice.objects.bulk_create(Notice(member=member, kind=Kind.PAUSED) for member in members)
 
     def work(_):
         while delivery.due("mail").exists():
@@ -148,32 +142,26 @@ def test_a_dead_workers_notice_is_sent_when_its_lease_is_up(smtp, later, member)
     assert smtp.recipients == [member.email]
 
 
-def test_unread_messages_wait_ten_minutes_and_come_as_one_mail(smtp, later, member):
-    for chat in "aab":
-        notify_unread(member_id=member.pk, key=chat)
+def test_unread_messages_wait_ten_minutes_and_come_as_one_mail(smtp, later, member, partner, outsider):
+    one, other = (
+        match_for(each, make_match(member, each, mutual=True).public_id) for each in (partner, outsider)
+    )
+    Notice.objects.all().delete()
+    for side in (one, one, other):
+        send_message(side=side, text="Hello")
     deliver_notices()
     assert smtp.mails == []
     assert round((member.notices.first().due_at - timezone.now()) / timedelta(minutes=1)) == 10
     later()
-    notify_unread(member_id=member.pk, key="a")
-    later()
-    assert len(smtp.mails) == 1
-
-
-def test_reading_withdraws_the_notice_and_lets_the_next_message_start_another(smtp, later, member):
-    notify_unread(member_id=member.pk, key="a")
-    withdraw(member_ids=[member.pk], kind=Kind.MESSAGES, key="a")
-    later()
-    assert smtp.mails == []
-    notify_unread(member_id=member.pk, key="a")
+    for side in (one, other):
+        send_message(side=side, text="Hello")
     later()
     assert len(smtp.mails) == 1
 
 
 def test_a_banned_member_hears_only_from_the_moderators(smtp, later, member):
     tell(member)
-    tell(member, kind=Kind.MODERATION)
-    Member.objects.update(banned_at=timezone.now())
+    decide(moderator=make_staff(), address_hash=member.address_hash, action="ban")
     later()
     [mail] = smtp.mails
     assert mail["Subject"] == "A message from the moderators"
@@ -191,7 +179,7 @@ def test_the_sites_name_stays_text(smtp, later, member, settings):
 def test_a_large_round_is_queued_in_a_few_queries(db, django_assert_num_queries):
     members = crowd(1_000)
     with django_assert_num_queries(2):
-        tell(*members)
+        notify(member_ids=[member.pk for member in members], kind=Kind.MATCH, key="1")
     assert delivery.due("mail").count() == 1_000
 
 
@@ -230,7 +218,7 @@ def test_codes_and_addresses_are_wiped_once_sent_or_stale_and_records_go_after_a
 def test_export_lists_a_members_notices_and_erasure_reaches_their_account_mail(member, partner):
     tell(member)
     send_mail("Your code", "ABCD", None, [member.email, partner.email])
-    assert [notice["kind"] for notice in export_notifications(member)["notices"]] == ["match"]
+    assert [notice["kind"] for notice in export_notifications(member)["notices"]] == ["paused"]
     erase_notifications(member=member)
     member.delete()
     assert Notice.objects.get().address == partner.email

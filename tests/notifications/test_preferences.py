@@ -35,8 +35,8 @@ def test_the_api_changes_only_what_it_is_sent(api, member):
     assert api(member).patch(API, {"match": {"mail": "perhaps"}}).status_code == 400
 
 
-def test_one_click_stops_that_kind_of_mail_with_no_login(smtp, later, member):
-    notify(member_ids=[member.pk], kind=Notice.Kind.MATCH, key="1")
+def test_one_click_stops_that_kind_of_mail_with_no_login(smtp, later, member, match):
+    notify(member_ids=[member.pk], kind=Notice.Kind.MATCH, key=str(match.round_id))
     later()
     [mail] = smtp.mails
     assert mail["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
@@ -44,11 +44,12 @@ def test_one_click_stops_that_kind_of_mail_with_no_login(smtp, later, member):
 
     assert provider.get(link).status_code == 200
     assert turned_off(member) == set()
-    notify(member_ids=[member.pk], kind=Notice.Kind.MATCH, key="2")
+    member.notices.all().delete()
+    notify(member_ids=[member.pk], kind=Notice.Kind.MATCH, key=str(match.round_id))
     assert provider.post(link, {"List-Unsubscribe": "One-Click"}).status_code == 200
-    notify(member_ids=[member.pk], kind=Notice.Kind.MUTUAL, key="2")
+    notify(member_ids=[member.pk], kind=Notice.Kind.REMINDER, key=str(match.round_id))
     later()
-    assert [mail["Subject"] for mail in smtp.mails] == ["You have a new match", "You both said yes"]
+    assert [mail["Subject"] for mail in smtp.mails] == ["You have a new match", "Your match is waiting"]
 
 
 def test_the_link_can_stop_all_optional_mail(client, member):

@@ -5,6 +5,7 @@ import os
 import re
 import threading
 from base64 import urlsafe_b64encode
+from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import http_ece
@@ -12,10 +13,12 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.urls import reverse
+from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 from py_vapid import Vapid
 
+from matching.models.matches import Match
 from notifications import devices
 from notifications.devices import PUSH_SERVICES
 from notifications.models import Device, Notice
@@ -62,27 +65,42 @@ def phone(api, member, service):
 
 
 @pytest.fixture
-def tell(member, commit):
+def tell(member, match, commit):
     def send(kind=Notice.Kind.MATCH):
         with commit():
-            notify(member_ids=[member.pk], kind=kind, key="1")
+            notify(member_ids=[member.pk], kind=kind, key=str(match.round_id))
 
     return send
 
 
-def test_a_push_is_encrypted_signed_and_says_only_the_kind_of_news(phone, service, tell, mailoutbox):
+def test_a_push_is_encrypted_signed_and_says_only_the_kind_of_news(phone, service, tell, match, mailoutbox):
     tell()
-    tell(Notice.Kind.MESSAGES)
+    tell(Notice.Kind.REMINDER)
     (headers, body), (_, other) = service.received
     first, second = (
         http_ece.decrypt(sent, private_key=PHONE_KEY, auth_secret=PHONE_SECRET) for sent in (body, other)
     )
-    assert json.loads(first) == {"title": "MKQ", "body": "You have a new match", "url": "/", "tag": "match"}
-    assert json.loads(second)["body"] == "You have unread messages"
+    assert json.loads(first) == {
+        "title": "MKQ",
+        "body": "You have a new match",
+        "url": f"/matches/{match.public_id}/",
+        "tag": "match",
+    }
+    assert json.loads(second)["body"] == "Your match is waiting"
     assert len(body) == len(other)
     assert Vapid.verify(headers["Authorization"])
     assert headers["Authorization"].endswith("k=" + phone.get(API).json()["public_key"])
     assert len(mailoutbox) == 2
+
+
+def test_a_push_is_neither_kept_nor_tried_again_past_the_deadline(phone, service, tell, later):
+    Match.objects.update(deadline=timezone.now() + timedelta(hours=1))
+    service.status = 503
+    tell()
+    Match.objects.update(deadline=timezone.now())
+    later()
+    [(headers, _)] = service.received
+    assert 3_500 < int(headers["TTL"]) <= 3_600
 
 
 def test_pushes_can_be_turned_off_while_mail_stays_on(phone, service, tell, mailoutbox):

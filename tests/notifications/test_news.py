@@ -1,0 +1,157 @@
+"""A notice says what is true when it is sent, which may be long after it was queued."""
+
+from datetime import UTC, datetime
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from chat.messages import mark_read, send_message
+from matching.matches import answer_match, leave_match, mark_opened, match_for
+from matching.models.matches import Answer, Match
+from members.models import Member
+from members.profiles import pause, resume
+from notifications.models import Notice
+from notifications.news import WRITERS
+from notifications.outbox import notify
+from notifications.preferences import set_preferences
+from safety.models import Decision, Report
+from safety.moderation import decide
+from safety.reports import report_match
+from tests.factories import make_staff
+
+Kind = Notice.Kind
+
+
+def queue(kind, member, partner, match):
+    """Makes the news true and queues it alone. Returns whom it is for, and the page that it leads to."""
+    mine, theirs = (match_for(each, match.public_id) for each in (member, partner))
+    reader, page = member, reverse("match", args=[match.public_id])
+    if kind in {Kind.MUTUAL, Kind.MESSAGES}:
+        for side in (mine, theirs):
+            answer_match(side=side, answer=Answer.YES)
+        send_message(side=theirs, text="Hello")
+        page = reverse("chat", args=[match.public_id]) if kind == Kind.MUTUAL else reverse("inbox")
+    elif kind == Kind.MODERATION:
+        decide(moderator=make_staff(), address_hash=member.address_hash, action="warn", message="Be kind")
+        page = reverse("decisions")
+    elif kind == Kind.REPORT:
+        reader, page = make_staff("Moderator"), reverse("admin:safety_report_changelist")
+        report_match(side=mine, reason=Report.Reason.values[0])
+    else:
+        notify(member_ids=[member.pk], kind=kind, key=str(match.round_id))
+    if kind == Kind.PAUSED:
+        pause(member=member, why=Member.Pause.SILENT)
+        page = reverse("you")
+    Notice.objects.exclude(kind=kind, member=reader).delete()
+    return reader, page
+
+
+def test_every_kind_but_account_mail_has_a_writer():
+    assert set(WRITERS) == set(Kind) - {Kind.ACCOUNT}
+
+
+@pytest.mark.parametrize("kind", WRITERS)
+def test_a_notice_leads_to_its_page_in_plain_text_and_html_and_names_nobody(
+    later, mailoutbox, member, partner, match, kind
+):
+    reader, page = queue(kind, member, partner, match)
+    later()
+    [mail] = mailoutbox
+    assert mail.to == [reader.email]
+    for body in [mail.body, mail.alternatives[0].content]:
+        assert f"http://localhost:8000{page}" in body
+        assert "Rowan" not in body
+        assert "Wren" not in body
+
+
+MEANWHILE = {
+    "answered": lambda side: answer_match(side=side, answer=Answer.NO),
+    "opened": lambda side: mark_opened(side=side),
+    "ran out": lambda side: Match.objects.update(deadline=timezone.now()),
+    "left": lambda side: leave_match(side=side),
+    "partner left": lambda side: leave_match(side=match_for(side.partner, side.match.public_id)),
+    "partner erased": lambda side: side.partner.delete(),
+    "resumed": lambda side: resume(member=side.member),
+    "decided": lambda side: Report.objects.update(decided_at=timezone.now()),
+    "no longer staff": lambda side: Member.objects.update(is_staff=False),
+    "deleted": lambda side: Decision.objects.all().delete(),
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "change", "comes"),
+    [
+        (Kind.MATCH, "answered", False),
+        (Kind.MATCH, "ran out", False),
+        (Kind.MATCH, "left", False),
+        (Kind.MATCH, "opened", True),
+        (Kind.MATCH, "partner left", True),  # which is a secret
+        (Kind.REMINDER, "opened", False),
+        (Kind.REMINDER, "answered", False),
+        (Kind.REMINDER, "partner left", True),
+        (Kind.MUTUAL, "partner left", False),
+        (Kind.MESSAGES, "partner erased", False),
+        (Kind.PAUSED, "resumed", False),
+        (Kind.REPORT, "decided", False),
+        (Kind.REPORT, "no longer staff", False),
+        (Kind.MODERATION, "deleted", False),
+    ],
+)
+def test_a_waiting_notice_comes_only_if_it_is_still_true(
+    later, mailoutbox, member, partner, match, kind, change, comes
+):
+    queue(kind, member, partner, match)
+    MEANWHILE[change](match_for(member, match.public_id))
+    later()
+    assert len(mailoutbox) == comes
+    assert Notice.objects.get().state == (Notice.State.SENT if comes else Notice.State.SKIPPED)
+
+
+@pytest.mark.parametrize("kind", [Kind.MATCH, Kind.REMINDER])
+@pytest.mark.parametrize(
+    ("zone", "deadline"),
+    [("America/New_York", "Thursday 2 July, 22:30 EDT"), ("", "Friday 3 July, 02:30 UTC")],
+)
+def test_the_match_mail_and_the_reminder_give_the_deadline_in_the_members_time_zone(
+    later, mailoutbox, member, partner, match, kind, zone, deadline
+):
+    Member.objects.filter(pk=member.pk).update(time_zone=zone)
+    Match.objects.update(deadline=datetime(2099, 7, 3, 2, 30, tzinfo=UTC))
+    queue(kind, member, partner, match)
+    later()
+    for body in [mailoutbox[0].body, mailoutbox[0].alternatives[0].content]:
+        assert f"Answer by {deadline}." in body
+
+
+def test_a_mail_comes_for_the_first_message_after_mail_is_turned_back_on(
+    later, mailoutbox, member, partner, mutual_match
+):
+    Notice.objects.all().delete()
+    for is_on, mails in [(False, 0), (True, 1), (True, 1)]:
+        set_preferences(member=member, changes={Kind.MESSAGES: {"mail": is_on}})
+        send_message(side=match_for(partner, mutual_match.public_id), text="Hello")
+        later()
+        assert len(mailoutbox) == mails
+
+
+def test_a_mail_that_a_full_mailbox_never_took_does_not_silence_the_chat(
+    later, mailoutbox, member, partner, match
+):
+    queue(Kind.MESSAGES, member, partner, match)
+    Notice.objects.update(state=Notice.State.FAILED, refusals=13)
+    send_message(side=match_for(partner, match.public_id), text="Hello")
+    later()
+    assert len(mailoutbox) == 1
+
+
+def test_reading_withdraws_the_notice_and_lets_the_next_message_start_another(
+    later, mailoutbox, member, partner, match
+):
+    queue(Kind.MESSAGES, member, partner, match)
+    mark_read(side=match_for(member, match.public_id), number=1)
+    later()
+    assert mailoutbox == []
+    send_message(side=match_for(partner, match.public_id), text="Hello")
+    later()
+    assert len(mailoutbox) == 1
