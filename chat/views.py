@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from chat.chats import chat_for, inbox_for, state_of
+from chat.chats import State, chat_for, inbox_for, state_of
 from chat.messages import messages_of, preference_of, set_read_marks
 from chat.models import LONGEST_CONTACT, LONGEST_MESSAGE, Preference
 from chat.serializers import message_data
@@ -47,7 +47,11 @@ def chat(request: MemberRequest, public_id: UUID) -> HttpResponse:
     context = {
         "side": side,
         "them": them,
-        "start": {"state": state._asdict(), "messages": _first_messages(side, state.newest)},
+        "start": {
+            "state": state._asdict(),
+            "messages": _first_messages(side, state.newest),
+            "first_unread": _first_unread(side, state),
+        },
         "longest_message": LONGEST_MESSAGE,
         "longest_contact": LONGEST_CONTACT,
     }
@@ -60,6 +64,12 @@ def _first_messages(side: Side, up_to: int) -> list[dict[str, Any]]:
     lengths = accumulate(len(message.text) for message in newest)
     kept = [message for message, length in zip(newest, lengths, strict=True) if length <= FIRST_CHARACTERS]
     return [message_data(message, side.member_id) for message in reversed(kept)]
+
+
+def _first_unread(side: Side, state: State) -> int | None:
+    """It may lie before the messages that come with the page."""
+    unread = messages_of(side).filter(sender=side.partner_id, number__gt=state.read, number__lte=state.newest)
+    return unread.order_by("number").values_list("number", flat=True).first()
 
 
 @member_required

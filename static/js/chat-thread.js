@@ -6,17 +6,30 @@ const list = document.querySelector("#messages");
 const scroller = document.querySelector("#thread");
 const template = document.querySelector("#message").content.firstElementChild;
 
-const clock = new Intl.DateTimeFormat(lang, { timeStyle: "short" });
-const calendar = new Intl.DateTimeFormat(lang, { dateStyle: "full" });
+// Times are in the profile's zone, as on the pages that the server draws, wherever the device is.
+function format(locale, options) {
+  try {
+    return new Intl.DateTimeFormat(locale, { ...options, timeZone: words.timeZone });
+  } catch {
+    return new Intl.DateTimeFormat(locale, { ...options, timeZone: "UTC", timeZoneName: "short" }); // a zone newer than the browser
+  }
+}
+
+const clock = format(lang, { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+const calendar = format(lang, { weekday: "long", day: "numeric", month: "long", year: "numeric" });
+const digits = format("en", { day: "numeric", month: "numeric", year: "numeric" });
+const DAY = 86_400_000;
+const ABOVE_NEW = 48; // pixels of what came before
 const ONE_BREATH = 5 * 60_000;
 const FEW_EMOJI = /^(?:\p{Extended_Pictographic}[\p{Emoji_Modifier}\ufe0f]?(?:\u200d\p{Extended_Pictographic}\ufe0f?)*){1,3}$/u;
 
-function dayOf(moment) {
-  const yesterday = new Date();
-  yesterday.setDate(yesterday.getDate() - 1);
-  if (moment.toDateString() === new Date().toDateString()) return words.today;
-  return moment.toDateString() === yesterday.toDateString() ? words.yesterday : calendar.format(moment);
+function dayNumber(moment) {
+  const { year, month, day } = Object.fromEntries(digits.formatToParts(moment).map(({ type, value }) => [type, value]));
+  return Date.UTC(year, month - 1, day) / DAY;
 }
+
+const dayOf = (moment) => [words.today, words.yesterday][dayNumber(new Date()) - dayNumber(moment)] ?? calendar.format(moment);
+const keyOf = ({ mine, id }) => `${mine}:${id}`;
 
 function newItem({ mine, text }) {
   const item = template.cloneNode(true);
@@ -49,6 +62,19 @@ export class Thread {
     scroller.scrollTop = 0;
   }
 
+  toFirstNew() {
+    const top = (element) => element.getBoundingClientRect().top;
+    scroller.scrollTop += top(list.querySelector(".first-new")) - top(scroller) - ABOVE_NEW;
+  }
+
+  // The number of the last message whose end the reader has reached.
+  get reached() {
+    if (this.atEnd) return this.newest;
+    const { bottom } = scroller.getBoundingClientRect();
+    const isReached = (message) => this.#items.get(keyOf(message))?.item.getBoundingClientRect().bottom <= bottom;
+    return this.stored.findLast(isReached)?.number ?? 0;
+  }
+
   // Runs `change`, and leaves a reader who has scrolled up looking at the same line.
   steadily(change) {
     const anchor = !this.atEnd && list.querySelector(".bubble");
@@ -61,7 +87,7 @@ export class Thread {
   draw({ waiting, partnerRead, arriving }) {
     const rows = new Map();
     for (const message of [...this.stored, ...waiting]) {
-      const key = `${message.mine}:${message.id}`;
+      const key = keyOf(message);
       if (!rows.has(key)) rows.set(key, message);
     }
     for (const [key, { item }] of this.#items) {
@@ -74,19 +100,17 @@ export class Thread {
       if (!this.#items.has(key) && arriving) row.item.classList.add("arriving");
       this.#items.set(key, row);
       const mark = !message.number ? "waiting" : message.number <= partnerRead ? "read" : "sent";
-      if (row.message !== message || row.previous !== previous || row.mark !== mark) {
-        this.#dress(Object.assign(row, { message, previous, mark }));
-      }
+      const now = { message, previous, mark, isNew: message.number === this.firstNew };
+      if (Object.keys(now).some((name) => row[name] !== now[name])) this.#dress(Object.assign(row, now));
       if (row.item === place) place = place.nextElementSibling;
       else list.insertBefore(row.item, place);
       previous = message;
     }
   }
 
-  #dress({ item, message, previous, mark }) {
+  #dress({ item, message, previous, mark, isNew }) {
     const [at, before] = [message, previous].map((each) => each && new Date(each.sent_at));
-    const isNew = message.number === this.firstNew;
-    const day = at.toDateString() !== before?.toDateString() && dayOf(at);
+    const day = !(before && dayNumber(before) === dayNumber(at)) && dayOf(at);
     const heading = [day, isNew && words.new].filter(Boolean).join(" · ");
     if (heading) item.dataset.heading = heading;
     else delete item.dataset.heading;

@@ -22,6 +22,7 @@ let { state } = start;
 let caughtUp = false;
 let inFlight = null;
 let reportedRead = 0;
+let seekingNew = false; // until the page stands at "New", nothing counts as read
 let typedAt = -Infinity;
 let loading = false;
 let typingTimer, readTimer;
@@ -66,9 +67,28 @@ function noteReading() {
 
 function reportRead() {
   readTimer = null;
-  if (!caughtUp || document.hidden || !thread.atEnd || reportedRead >= thread.newest) return;
-  reportedRead = thread.newest;
+  if (!caughtUp || document.hidden || seekingNew || reportedRead >= thread.reached) return;
+  reportedRead = thread.reached;
   link.send({ type: "read", number: reportedRead });
+}
+
+function markNew(number) {
+  thread.firstNew = number;
+  seekingNew = true;
+}
+
+// Brings "New" into view, through as many pages of history as it takes.
+function seekNew() {
+  if (!seekingNew || document.hidden) return;
+  if (thread.oldest > thread.firstNew) return loadEarlier();
+  thread.toFirstNew();
+  seekingNew = false;
+  noteReading();
+}
+
+function skipToEnd() {
+  seekingNew = false;
+  thread.toEnd();
 }
 
 async function loadEarlier() {
@@ -79,6 +99,7 @@ async function loadEarlier() {
   if (!older) return; // the button stays, for another try
   thread.stored.unshift(...older.results.reverse());
   draw();
+  seekNew();
   watchTop();
 }
 
@@ -107,7 +128,7 @@ const composer = compose({
   onSend(text) {
     store.add(text);
     typedAt = -Infinity;
-    thread.toEnd();
+    skipToEnd();
     draw({ arriving: true });
     sendNext();
   },
@@ -120,6 +141,8 @@ const composer = compose({
 
 const on = {
   message(message) {
+    // What arrives behind the reader's back may be more than a screenful.
+    if (!message.mine && (document.hidden || !caughtUp) && thread.atEnd && !seekingNew) markNew(message.number);
     thread.stored.push(message);
     thread.newest = message.number;
     if (message.mine) {
@@ -151,6 +174,7 @@ const on = {
     document.body.classList.remove("is-away");
     showSwap(state);
     draw();
+    seekNew();
     sendNext();
   },
   typing: () => showTyping(true),
@@ -171,10 +195,10 @@ function fitKeyboard() {
   document.body.style.setProperty("--top", covered ? `${offsetTop}px` : "");
 }
 
-thread.firstNew = unread()[0]?.number ?? null;
+if (start.first_unread) markNew(start.first_unread);
 showSwap(state);
 draw();
-$(".first-new")?.scrollIntoView({ block: "nearest" });
+seekNew();
 watchTop();
 
 const link = new Link({
@@ -187,10 +211,13 @@ const link = new Link({
 $("#earlier").addEventListener("click", loadEarlier);
 $("#latest").addEventListener("click", () => {
   $("#thread").focus();
-  thread.toEnd();
+  skipToEnd();
 });
 $("#thread").addEventListener("scroll", noteReading);
-document.addEventListener("visibilitychange", noteReading);
+document.addEventListener("visibilitychange", () => {
+  seekNew();
+  noteReading();
+});
 addEventListener("storage", ({ key }) => {
   if (!key?.startsWith(store.outbox)) return;
   draw({ arriving: true });
