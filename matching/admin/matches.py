@@ -6,20 +6,34 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from matching.models.matches import Match
+from matching.rounds.schedule import pool_time
 from members.admin_base import ReadOnlyAdmin
 from members.models import Member
+
+
+def _time(field: str, label: Any) -> Any:
+    @admin.display(description=label)
+    def shown(model_admin: admin.ModelAdmin, match: Match) -> str | None:
+        moment = getattr(match, field)
+        return pool_time(moment, match.round.pool) if moment else None
+
+    return shown
 
 
 @admin.register(Match)
 class MatchAdmin(ReadOnlyAdmin):
     """Staff may be members too, so no single answer is shown here."""
 
-    list_display = ["__str__", "first", "second", "state", "created_at"]
-    list_select_related = ["first", "second"]
+    list_display = ["__str__", "first", "second", "state", "made"]
+    list_select_related = ["first", "second", "round__pool__schedule"]
     search_fields = ["first__email"]
     search_help_text = _("A member’s whole email address.")
-    fields = ["round", "first", "second", "state", "created_at", "deadline", "mutual_at", "ended_at"]
-    readonly_fields = ["state"]
+    fields = ["round", "first", "second", "state", "made", "due", "mutual", "ended"]
+
+    made = _time("created_at", _("made"))
+    due = _time("deadline", _("deadline"))
+    mutual = _time("mutual_at", _("both said yes"))
+    ended = _time("ended_at", _("ended"))
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Match], search_term: str

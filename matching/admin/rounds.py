@@ -1,7 +1,6 @@
 """Operators' pages. They show counts only, never a member."""
 
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from django import forms
 from django.contrib import admin
@@ -10,8 +9,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
 from django.utils.dates import WEEKDAYS
-from django.utils.formats import date_format
-from django.utils.timezone import localtime
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -19,7 +16,7 @@ from matching.admin import round_charts as charts
 from matching.models.rounds import Round, Schedule
 from matching.rounds.funnel import FEWEST_PAIRS, FIELD_STUDY, STAGES, funnels_for, together
 from matching.rounds.running import start_round
-from matching.rounds.schedule import SETTINGS, change_schedule, schedule_new_pools
+from matching.rounds.schedule import SETTINGS, change_schedule, pool_time, schedule_new_pools
 from members.admin_base import ReadOnlyAdmin
 from members.models import Member, Pool
 from members.models.member import time_zones
@@ -34,7 +31,7 @@ class ScheduleForm(forms.ModelForm):
         coerce=int,
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text=_("With no day chosen, rounds run only when you start them."),
+        help_text=_("For a holiday, choose no day. Rounds then run only when you start them."),
     )
     time = forms.TimeField(label=_("Time"), widget=forms.TimeInput({"type": "time"}, "%H:%M"))
     time_zone = forms.ChoiceField(
@@ -57,19 +54,21 @@ class ScheduleAdmin(admin.ModelAdmin):
 
     def save_model(self, request: HttpRequest, obj: Schedule, form: Any, change: bool) -> None:
         change_schedule(schedule=obj)
+        self.message_user(request, _("Next round: %(when)s.") % {"when": self.next_round(obj)})
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False  # every pool has one
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False  # the pool would get the default again
 
     @admin.display(description=_("days"))
     def day_names(self, schedule: Schedule) -> str | None:
         return ", ".join(str(WEEKDAYS[day]) for day in sorted(schedule.days)) or None
 
     @admin.display(description=_("next round"))
-    def next_round(self, schedule: Schedule) -> str | None:
-        if schedule.next_at is None:
-            return None
-        return date_format(schedule.next_at.astimezone(ZoneInfo(schedule.time_zone)), "l j F, H:i T")
+    def next_round(self, schedule: Schedule) -> Any:
+        return pool_time(schedule.next_at, schedule.pool) if schedule.next_at else _("none is scheduled")
 
 
 class StartForm(forms.Form):
@@ -80,12 +79,12 @@ class StartForm(forms.Form):
 class RoundAdmin(ReadOnlyAdmin):
     list_display = ["__str__", "pool", "started", "state", "eligible", "pairs", "expected"]
     list_filter = ["pool"]
-    list_select_related = ["pool"]
+    list_select_related = ["pool__schedule"]
     change_list_template = "admin/rounds/history.html"
 
     @admin.display(description=_("started"))
     def started(self, round_: Round) -> str:
-        return date_format(localtime(round_.started_at), "j M Y, H:i")
+        return pool_time(round_.started_at, round_.pool)
 
     @admin.display(description=_("expected mutual"))
     def expected(self, round_: Round) -> str:
@@ -154,7 +153,7 @@ class RoundAdmin(ReadOnlyAdmin):
         rounds = (pool.rounds if pool else Round.objects).filter(
             state=Round.State.PUBLISHED, pairs__gte=FEWEST_PAIRS
         )
-        newest = rounds.select_related("pool").order_by("-pk")[:ROUNDS_ON_THE_DASHBOARD]
+        newest = rounds.select_related("pool__schedule").order_by("-pk")[:ROUNDS_ON_THE_DASHBOARD]
         funnels = funnels_for(operator, newest)
         oldest_first = list(reversed(funnels.items()))
         return self._page(

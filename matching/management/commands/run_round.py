@@ -4,6 +4,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from matching.models.rounds import Round
 from matching.rounds.running import run_round
+from matching.rounds.schedule import pool_time
 from members.models import Pool
 
 
@@ -36,6 +37,7 @@ class Command(BaseCommand):
 
     def report(self, round_: Round) -> None:
         self.stdout.write(f"{round_} in {round_.pool}: {round_.get_state_display().lower()}")
+        self.stdout.write(f"  Started on {pool_time(round_.started_at, round_.pool)}")
         figures = [
             ("Eligible", f"{round_.eligible:,}"),
             ("Pairs", f"{round_.pairs:,}"),
