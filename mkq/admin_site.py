@@ -16,6 +16,11 @@ class AdminSite(admin.AdminSite):
 
         return is_working_staff(request)
 
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        from mkq.double_clicks import carried_out_once
+
+        return super().admin_view(carried_out_once(view), cacheable)
+
     def password_change(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         return redirect("account_change_password")
 

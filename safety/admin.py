@@ -1,31 +1,31 @@
-"""The moderators' queue and its audit trail, and erasure on a member's behalf."""
+"""The moderators' queue and its audit trail."""
 
 from typing import Any
 
-from allauth.mfa.models import Authenticator
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, reverse
+from django.utils import timezone
 from django.utils.dateparse import parse_datetime
+from django.utils.html import format_html
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
-from members import admin as members_admin
 from members.access import MemberRequest
 from members.addresses import hash_address
 from members.admin_base import ReadOnlyAdmin
-from members.factors import remove_second_factors
 from members.models import Ban, Member
-from safety.erasure import erase_for_member
-from safety.forms import AddressDecisionForm, AdminEraseForm, ReportDecisionForm, posted
+from safety.forms import AddressDecisionForm, LiftForm, ReportDecisionForm, posted
 from safety.models import Decision, Report
 from safety.moderation import decide, decide_report, decisions_for, reports_for
 
 
-def _page(model_admin: admin.ModelAdmin, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+def safety_page(
+    model_admin: admin.ModelAdmin, request: HttpRequest, template: str, **context: Any
+) -> HttpResponse:
     frame = model_admin.admin_site.each_context(request) | {"opts": model_admin.opts}
     return render(request, f"safety/admin/{template}.html", frame | context)
 
@@ -94,7 +94,7 @@ class ReportAdmin(ByAddressAdmin):
             self.message_user(request, _("%(report)s is decided.") % {"report": report})
             return redirect("admin:safety_report_changelist")
         others = reports_for(request.user).filter(address_hash=report.address_hash).exclude(pk=report.pk)
-        return _page(
+        return safety_page(
             self,
             request,
             "report",
@@ -112,19 +112,36 @@ class ReportAdmin(ByAddressAdmin):
 
 @admin.register(Decision)
 class DecisionAdmin(ByAddressAdmin):
-    list_display = ["action", "report_number", "moderator", "created_at"]
+    list_display = ["action", "about", "in_force", "moderator", "created_at"]
     list_filter = ["action"]
-    fields = ["action", "until", "report", "moderator", "created_at", "message", "note"]
+    fields = ["action", "about", "until", "in_force", "report", "moderator", "created_at", "message", "note"]
 
     def get_queryset(self, request: Any) -> QuerySet[Decision]:
-        return decisions_for(request.user)
+        same = {"address_hash": OuterRef("address_hash")}
+        restricted = Ban.objects.filter(**same).exclude(until__lte=timezone.now())
+        later = Decision.objects.filter(**same, action__in=Decision.RESTRICTING, pk__gt=OuterRef("pk"))
+        holds = Q(action__in=Decision.RESTRICTING) & Exists(restricted) & ~Exists(later)
+        return decisions_for(request.user).annotate(holds=holds)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"title": _("Audit trail")})
 
-    @admin.display(description=_("report"))
-    def report_number(self, decision: Decision) -> int | None:
-        return decision.report_id
+    @admin.display(description=_("about"))
+    def about(self, decision: Decision) -> str | None:
+        if decision.report_id:
+            return _("Report %(id)s") % {"id": decision.report_id}
+        return decision.address or None
+
+    @admin.display(description=_("in force"))
+    def in_force(self, decision: Any) -> str | None:
+        if not decision.holds:
+            return None
+        url = reverse("admin:safety_decision_lift", args=[decision.pk])
+        return format_html('{} <a href="{}">{}</a>', _("Yes."), url, _("Lift…"))
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.lift_view)
+        return [path("<path:object_id>/lift/", view, name="safety_decision_lift"), *super().get_urls()]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return _may_decide(request)
@@ -134,41 +151,28 @@ class DecisionAdmin(ByAddressAdmin):
             raise PermissionDenied
         form = AddressDecisionForm(posted(request))
         if form.run(decide, moderator=request.user):
-            self.message_user(request, _("Your decision is in force."))
-            return redirect("admin:safety_decision_changelist")
-        return _page(self, request, "decide", title=_("Decide about an address"), form=form)
+            return self._confirm(request, form.result)
+        return safety_page(self, request, "decide", title=_("Decide about an address"), form=form)
 
-
-admin.site.unregister([Member, Authenticator])  # allauth's page would show everybody's secrets
-
-
-@admin.register(Member)
-class MemberAdmin(members_admin.MemberAdmin):
-    """Adds erasure, which the members app cannot import."""
-
-    change_form_template = "safety/admin/member.html"
-    actions = [*members_admin.MemberAdmin.actions, "remove_factors"]
-
-    def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.erase_view)
-        return [path("<path:object_id>/erase/", view, name="members_member_erase"), *super().get_urls()]
-
-    def has_admin_permission(self, request: HttpRequest) -> bool:
-        return request.user.is_superuser
-
-    @admin.action(description=_("Remove lost passkeys and codes"), permissions=["admin"])
-    def remove_factors(self, request: HttpRequest, members: QuerySet[Member]) -> None:
-        for member in members:
-            remove_second_factors(member=member)
-            self.log_change(request, member, str(_("Removed passkeys and codes.")))
-
-    def erase_view(self, request: MemberRequest, object_id: str) -> HttpResponse:
-        if not self.has_admin_permission(request):
+    def lift_view(self, request: MemberRequest, object_id: str) -> HttpResponse:
+        """Needs no address, so it reaches one that was mistyped, or that only a report names."""
+        if not _may_decide(request):
             raise PermissionDenied
-        if not (member := self.get_object(request, object_id)):
+        if not (decision := self.get_object(request, object_id)):
             raise Http404
-        form = AdminEraseForm(posted(request))
-        if form.run(erase_for_member, admin=request.user, member=member):
-            self.message_user(request, _("The account is erased."))
-            return redirect("admin:members_member_changelist")
-        return _page(self, request, "erase", title=_("Erase %(member)s?") % {"member": member}, form=form)
+        if not decision.holds:
+            self.message_user(request, _("That decision is not in force any more."), "warning")
+            return redirect("admin:safety_decision_changelist")
+        form = LiftForm(posted(request))
+        same = {name: getattr(decision, name) for name in ["address_hash", "address", "report"]}
+        if form.run(decide, moderator=request.user, action=Decision.Action.LIFT, **same):
+            return self._confirm(request, form.result)
+        title = _("Lift “%(decision)s”?") % {"decision": self._named(decision)}
+        return safety_page(self, request, "lift", title=title, form=form)
+
+    def _named(self, decision: Decision) -> str:
+        return f"{decision.get_action_display()}: {self.about(decision) or decision}"
+
+    def _confirm(self, request: HttpRequest, decision: Decision) -> HttpResponse:
+        self.message_user(request, _("Recorded. %(decision)s") % {"decision": self._named(decision)})
+        return redirect("admin:safety_decision_changelist")

@@ -17,6 +17,7 @@ from matching.rounds.funnel import keep_in_totals
 from members.blocks import leave_blocks_behind
 from members.limits import limit
 from members.models import Member, Session
+from members.roles import keep_an_admin
 from notifications.personal import erase_notifications
 from safety.leaving import leave_all_matches
 from safety.models import Decision, Departure
@@ -42,6 +43,7 @@ def _erase(member: Member) -> bool:
     """False if another request has just done it."""
     sessions = _halfway_sessions(member)  # the slow part, so it comes before any lock
     with transaction.atomic():
+        keep_an_admin(member)
         if not lock_matches(member=member):
             return False
         leave_all_matches(member=member)
@@ -53,6 +55,7 @@ def _erase(member: Member) -> bool:
         discard_photo(member=member)
         Session.objects.filter(pk__in=sessions).delete()
         erase_notifications(member=member)
+        Decision.objects.filter(address_hash=member.address_hash).update(address="")
         LogEntry.objects.filter(
             content_type=ContentType.objects.get_for_model(Member), object_id=str(member.pk)
         ).delete()

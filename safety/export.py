@@ -67,14 +67,11 @@ def _data_of(member: Member) -> dict[str, Any]:
         **chat_export(member),
         "notifications": export_notifications(member),
         # Without their hashes: setting a block's beside a listed address's would name a match.
-        "blocks": list(
-            blocks_by(member)
-            .filter(Q(member=member, kind=Block.Kind.LISTED) | Q(kind=Block.Kind.BLOCKED))
-            .order_by("pk")
-            .values("kind", "created_at")
-        ),
+        "blocks": list(blocks.order_by("pk").values("kind", "created_at")),
         "reports": list(reports_by(member).values("reason", "note", "created_at", "decided_at")),
-        "decisions": list(decisions_about(member).values("action", "message", "until", "created_at")),
+        "decisions": list(
+            decisions_about(member).values("action", "address", "message", "until", "created_at")
+        ),
     }
 
 

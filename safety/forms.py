@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from members.addresses import hash_address
+from members.addresses import clean_address, hash_address
 from safety.models import Decision, Report
 from safety.moderation import USUAL_SUSPENSION_DAYS
 from safety.never_match import LONGEST_PASTE
@@ -18,7 +18,7 @@ class ActionForm(forms.Form):
 
     result: Any
 
-    def run(self, action: Callable[..., Any], **known: Any) -> bool:
+    def run(self, action: Callable[..., Any], /, **known: Any) -> bool:
         """Whether the action was carried out. Its refusal is shown on the form."""
         if self.is_valid():
             try:
@@ -101,7 +101,13 @@ class AddressDecisionForm(DecisionForm):
         action.choices = [choice for choice in action.choices if choice[0] in Decision.TOLD]
 
     def clean_address_hash(self) -> str:
-        return hash_address(self.cleaned_data["address_hash"])
+        self.cleaned_data["address"] = clean_address(self.cleaned_data["address_hash"])
+        return hash_address(self.cleaned_data["address"])
+
+
+class LiftForm(ActionForm):
+    message = long_text(_("Message to the member"), required=False)
+    note = long_text(_("Note for staff"), required=False)
 
 
 class AdminEraseForm(ActionForm):

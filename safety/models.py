@@ -62,7 +62,7 @@ class Report(models.Model):
 
 
 class Decision(models.Model):
-    """A line of the audit trail. None is ever changed."""
+    """A line of the audit trail. None is ever changed, except that erasure takes its address."""
 
     class Action(models.TextChoices):
         DISMISS = "dismiss", _("Dismissed")
@@ -73,10 +73,13 @@ class Decision(models.Model):
         ERASE = "erase", _("Account erased")
 
     TOLD = [Action.WARN, Action.SUSPEND, Action.BAN, Action.LIFT]
+    RESTRICTING = [Action.SUSPEND, Action.BAN]
 
     action = models.CharField(_("decision"), max_length=7, choices=Action)
     report = models.ForeignKey(Report, models.SET_NULL, null=True, related_name="decisions")
     address_hash = models.CharField(max_length=64, db_index=True, blank=True)
+    # Only where a moderator typed it, so that a slip can be seen.
+    address = models.CharField(max_length=320, blank=True)
     # An address, not a link, so that staff cannot wipe their trail by erasing their account.
     moderator = models.EmailField(_("by"))
     until = models.DateTimeField(_("until"), null=True)

@@ -66,21 +66,22 @@ def decide(
     moderator: Member,
     address_hash: str,
     action: Action,
+    address: str = "",
     report: Report | None = None,
     days: int = USUAL_SUSPENSION_DAYS,
     message: str = "",
     note: str = "",
-) -> None:
+) -> Decision:
     accounts = Member.objects.filter(address_hash=address_hash)
     if address_hash == moderator.address_hash:
         raise ValidationError(_("Another moderator has to decide about you."), code="own_case")
-    if action in {Action.SUSPEND, Action.BAN} and accounts.filter(is_superuser=True).exists():
-        raise ValidationError(_("This is an admin. Have their rights taken away first."), code="admin")
+    if action in Decision.RESTRICTING and accounts.filter(is_staff=True, is_superuser=True).exists():
+        raise ValidationError(_("This is an admin. An admin has to change their role first."), code="admin")
     if action == Action.WARN and not message:
         raise ValidationError({"message": _("Tell the member what the warning is for.")})
 
     until = timezone.now() + timedelta(days=days) if action == Action.SUSPEND else None
-    if action in {Action.SUSPEND, Action.BAN}:
+    if action in Decision.RESTRICTING:
         _restrict(address_hash, until)
     elif action == Action.LIFT:
         _lift(address_hash)
@@ -88,6 +89,7 @@ def decide(
         action=action,
         report=report,
         address_hash=address_hash,
+        address=address,
         moderator=moderator.email,
         until=until,
         message=message if action in Decision.TOLD else "",
@@ -96,6 +98,7 @@ def decide(
     if action in Decision.TOLD:
         confirmed = accounts.exclude(confirmed_at=None).values_list("pk", flat=True)
         notify(member_ids=confirmed, kind=Notice.Kind.MODERATION, key=str(decision.pk))
+    return decision
 
 
 def _restrict(address_hash: str, until: datetime | None) -> None:

@@ -1,10 +1,14 @@
 import pytest
+from bs4 import BeautifulSoup
 from django.contrib.auth.models import Group, Permission
 from django.urls import reverse
 
-from members.models import Community, Member
+from matching.models.rounds import Reason
+from matching.models.tastes import Taste
+from matching.rounds.status import round_status
+from members.models import Member
 from mkq.roles import ROLES
-from tests.factories import PASSWORD, make_staff
+from tests.factories import PASSWORD, make_member, make_staff
 
 
 @pytest.fixture
@@ -40,7 +44,7 @@ def test_the_list_filters_only_on_what_it_offers(admin, community, query, status
 
 def test_an_admin_adds_staff_who_can_log_in(admin, client):
     role = Group.objects.get(name="Operator")
-    typed = {"email": "Ops@example.org", "password1": PASSWORD, "password2": PASSWORD, "groups": [role.pk]}
+    typed = {"email": "Ops@example.org", "password1": PASSWORD, "password2": PASSWORD, "role": "operator"}
     admin.post(reverse("admin:members_member_add"), typed)
 
     client.post(reverse("account_login"), {"login": "ops@example.org", "password": PASSWORD})
@@ -51,7 +55,7 @@ def test_an_admin_adds_staff_who_can_log_in(admin, client):
 def test_only_an_admin_hands_out_rights(pages, member):
     clerk = make_staff("Operator")
     clerk.user_permissions.add(Permission.objects.get(codename="change_member"))
-    typed = {"community": member.community_id, "is_staff": "on", "is_superuser": "on"}
+    typed = {"community": member.community_id, "is_staff": "on", "is_superuser": "on", "role": "admin"}
     assert (
         pages(clerk).post(reverse("admin:members_member_change", args=[member.pk]), typed).status_code == 302
     )
@@ -60,21 +64,54 @@ def test_only_an_admin_hands_out_rights(pages, member):
     assert not member.is_superuser
 
 
-def test_a_domain_is_stored_as_sign_up_will_look_for_it(admin, community):
-    typed = {
-        "name": "Library",
-        "admission": "domain",
-        "invite_code": "open sesame",
-        "pool": community.pool_id,
-        "domains-TOTAL_FORMS": 1,
-        "domains-INITIAL_FORMS": 0,
-        "domains-0-name": " @Bücher.Example ",
-    }
-    admin.post(reverse("admin:members_community_add"), typed)
-    assert Community.objects.get(name="Library").domains.get().name == "xn--bcher-kva.example"
-
-
 @pytest.mark.parametrize("role", ROLES)
 def test_every_permission_of_a_role_exists(db, role):
     granted = Group.objects.get(name=role).permissions.values_list("codename", flat=True)
     assert sorted(granted) == sorted(ROLES[role])
+
+
+def act(admin, action, *members):
+    typed = {"action": action, "_selected_action": [member.pk for member in members]}
+    page = admin.post(reverse("admin:members_member_changelist"), typed, follow=True)
+    return [str(message) for message in page.context["messages"]]
+
+
+def state_of(admin, member):
+    page = admin.get(reverse("admin:members_member_changelist"), {"q": member.email})
+    return BeautifulSoup(page.text, "html.parser").select_one(".field-state").text
+
+
+def test_only_somebody_who_has_finished_joining_reads_active(admin, community, member):
+    newcomer = Member.objects.create_user("new@example.edu", community=community)
+    assert state_of(admin, newcomer) == "Joining: no profile yet"
+    assert state_of(admin, make_member(community, contour=False)) == "Joining: no contour yet"
+    assert state_of(admin, member) == "Joining: too few ratings"
+    Taste.objects.update_or_create(member=member, defaults={"ratings": 10})
+    assert state_of(admin, member) == "Active"
+
+
+def test_a_member_cannot_end_an_admins_pause(admin, pages, member):
+    assert act(admin, "pause", member) == ["1 member is paused until an admin lifts it."]
+    pages(member).post(reverse("resume"))
+    member.refresh_from_db()
+    assert round_status(member).reason == Reason.PAUSED_BY_ADMIN
+    assert state_of(admin, member) == "Paused by an admin"
+
+
+def test_an_admin_cannot_end_a_members_own_pause(admin, pages, member, partner):
+    pages(member).post(reverse("pause"))
+    act(admin, "pause", member)
+    assert act(admin, "resume", member, partner) == [
+        "The admin’s pause is lifted for 1 member.",
+        "Not paused by an admin: 1.",
+        "Still on a pause of their own, which only they can end: 1.",
+    ]
+    member.refresh_from_db()
+    assert round_status(member).reason == Reason.PAUSED
+
+
+def test_removing_second_factors_says_who_had_any(admin, member):
+    assert act(admin, "remove_factors", make_staff("Operator"), member) == [
+        "1 member can now log in with their password alone.",
+        "Had no passkey or app: 1.",
+    ]
