@@ -15,11 +15,15 @@ from typing import NamedTuple
 from django.apps import apps
 from django.apps.registry import Apps
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from django.core.management.color import no_style
-from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, transaction
 
+from matching.models.rounds import Round
+from matching.rounds.holding import hold_rounds
 from members.models import Member
+from mkq.hosting.troubles import is_the_machines_fault
 from mkq.schema import is_ahead, is_behind
 from mkq.secret import replace_stored_key
 
@@ -55,15 +59,35 @@ def back_up(*, file: Path) -> None:
 
 
 def keys_in(file: Path) -> Keys:
+    """Of a backup that is whole, so that nobody sets up a site for one that is not."""
+    if not (file.is_file() and os.access(file, os.R_OK)):
+        raise CommandError(f"{file} is not a readable file. Check its name, and who owns it.")
+    with _reading(file), closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as backup:
+        if backup.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            raise ValueError("SQLite finds it inconsistent")
+        [keys] = backup.execute("SELECT secret, address FROM backup_keys")
+        return Keys(*keys)
+
+
+@contextmanager
+def _reading(file: Path) -> Iterator[None]:
+    """Damage can show as a broken page, a broken constraint, or a value that makes no sense."""
     try:
-        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as backup:
-            return Keys(*backup.execute("SELECT secret, address FROM backup_keys").fetchone())
-    except sqlite3.Error as error:
-        raise CommandError(f"{file} is not a readable file from `mkq backup`: {error}.") from None
+        yield
+    except (sqlite3.Error, DatabaseError, ValidationError, ValueError, TypeError) as error:
+        if is_the_machines_fault(error):
+            raise
+        raise CommandError(
+            f"{file} is damaged, or is not from `mkq backup`. Nothing was restored. "
+            "Copy it again, or use an earlier backup."
+        ) from error
 
 
-def restore(*, file: Path) -> None:
-    """Fill a site that has no accounts yet: with all of the backup, or on any failure with none."""
+def restore(*, file: Path) -> list[Round]:
+    """Fill a site that has no accounts yet: with all of the backup, or on any failure with none.
+
+    Returns the rounds that were under way in it, which are stopped.
+    """
     keys = keys_in(file)
     takes_key = not settings.GIVEN_SECRET_KEY
     address_key = settings.GIVEN_ADDRESS_KEY or (keys.secret if takes_key else settings.SECRET_KEY)
@@ -75,7 +99,11 @@ def restore(*, file: Path) -> None:
     call_command("migrate", verbosity=0)
     if Member.objects.exists():
         raise CommandError("This site has accounts already. Restore into a new data folder or database.")
-    with tempfile.TemporaryDirectory() as folder, opened(shutil.copyfile(file, Path(folder) / DATABASE)):
+    with (
+        _reading(file),
+        tempfile.TemporaryDirectory() as folder,
+        opened(shutil.copyfile(file, Path(folder) / DATABASE)),
+    ):
         if is_ahead(BACKUP):
             raise CommandError("The backup comes from a later release. Upgrade MKQ first.")
         if is_behind(BACKUP):
@@ -83,8 +111,11 @@ def restore(*, file: Path) -> None:
             _migrate(Path(folder), keys)
         with transaction.atomic():
             copy_rows(source=BACKUP, target=DEFAULT_DB_ALIAS)
+            connection.check_constraints()  # now, while the site still has its own key
+            stopped = hold_rounds()
             if takes_key:
                 replace_stored_key(settings.DATA_DIR, keys.secret)
+    return stopped
 
 
 def _export_postgres(file: Path) -> None:

@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.http import HttpRequest
 
+from matching.rounds.holding import held_schedules
 from mkq.checks import prints_mail
 
 
@@ -9,4 +10,5 @@ def site(request: HttpRequest) -> dict[str, object]:
         "site_name": settings.SITE_NAME,
         "demo": settings.DEMO,
         "prints_mail": prints_mail() and not settings.DEMO,
+        "held_schedules": held_schedules,  # fetched only by a page that shows them
     }

@@ -17,6 +17,7 @@ from PIL import Image
 
 from contours.vision import trace
 from contours.vision.refusals import Refused
+from matching.rounds.holding import held_schedules
 from members.addresses import hash_address
 from members.models import Community, Member
 from mkq.checks import is_public, prints_mail
@@ -33,6 +34,7 @@ PARTS = {
     "database": [],
     "keys": ["database"],
     "setup": ["database"],
+    "rounds": ["database"],
     "broker": [],
     "persistence": ["broker"],
     "beat": ["database", "broker"],
@@ -153,6 +155,13 @@ def examine_setup() -> Finding:
     return Finding(Verdict.OK, "There is an admin and a community.")
 
 
+def examine_rounds() -> Finding:
+    if pools := ", ".join(map(str, held_schedules())):
+        remedy = "Check the site, then save each schedule in the admin. A missed round runs only by hand."
+        return Finding(Verdict.WARNING, f"Since a restore, rounds are on hold in {pools}.", remedy)
+    return Finding(Verdict.OK, "No schedule is on hold.")
+
+
 def _redis() -> redis.Redis:
     return redis.Redis.from_url(settings.REDIS_URL, socket_timeout=5, decode_responses=True)
 
@@ -221,6 +230,7 @@ EXAMINATIONS = {
     "database": examine_database,
     "keys": examine_keys,
     "setup": examine_setup,
+    "rounds": examine_rounds,
     "broker": examine_broker,
     "persistence": examine_persistence,
     "mail": examine_mail,

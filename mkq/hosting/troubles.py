@@ -4,6 +4,7 @@ import errno
 import smtplib
 import ssl
 
+import psycopg
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, OperationalError
@@ -41,6 +42,12 @@ def advice_for(error: BaseException) -> str | None:
         said = str(error).partition("\n")[0]
         return POSTGRES.get(state or "", f"PostgreSQL: {said}. Start it, and check DATABASE_URL.")
     return None
+
+
+def is_the_machines_fault(error: BaseException) -> bool:
+    """As opposed to the fault of the data that was being read."""
+    in_postgres = isinstance(error.__cause__, psycopg.OperationalError)
+    return in_postgres or sqlite_trouble(error) in {"FULL", "IOERR", "BUSY"}
 
 
 def sqlite_trouble(error: BaseException) -> str:

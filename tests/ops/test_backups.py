@@ -5,18 +5,21 @@ import shutil
 import sqlite3
 import tempfile
 from contextlib import closing
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import psycopg
 import pytest
 from django.core.management import CommandError, call_command
 from django.db.utils import ConnectionHandler
+from django.utils import timezone
 from environ import Env
 
 from benchmarks.servers import Postgres, postgres_program
 from chat.messages import send_message
 from matching.matches import match_for
+from matching.models.rounds import Schedule
+from matching.rounds.schedule import schedule_of
 from tests.factories import make_community, make_match, make_member, make_staff
 from tests.live import missing
 from tests.matching.pools import make_ready
@@ -63,6 +66,8 @@ def test_a_running_site_goes_to_postgresql_and_back_with_every_row_and_its_key(
     make_ready(wren, rowan)
     make_staff("Operator")
     send_message(side=match_for(wren, make_match(wren, rowan, mutual=True).public_id), text="שלום 🌿\n'%s'")
+    schedule_of(community.pool_id)
+    Schedule.objects.update(next_at=timezone.now() + timedelta(days=3))  # too far off to be held
     first, second = tmp_path / "first.backup", tmp_path / "second.backup"
     on_postgres = {
         "DATABASE_URL": postgres.url,
@@ -113,7 +118,7 @@ def test_a_wrong_file_is_a_clear_error_and_is_left_alone(db, tmp_path):
     notes = tmp_path / "notes.txt"
     notes.write_text("Not a backup. " * 100)
     for command, file, reason in [
-        ("restore", notes, "not a readable file"),
+        ("restore", notes, "is not from `mkq backup`"),
         ("restore", tmp_path / "missing", "not a readable file"),
         ("backup", notes, "exists already"),
         ("backup", tmp_path / "missing" / "backup", "Cannot write"),

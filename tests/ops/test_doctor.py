@@ -6,6 +6,7 @@ import redis
 from benchmarks.servers import Redis, free_port
 from mkq.doctor import Doctor, Verdict
 from mkq.tasks import pulse_worker
+from tests.factories import make_staff
 
 
 def verdicts(output):
@@ -63,3 +64,11 @@ def test_a_changed_address_key_is_noticed(member, settings):
     assert examine("keys").verdict == Verdict.OK
     settings.ADDRESS_KEY = "another"
     assert examine("keys").verdict == Verdict.FAILED
+
+
+def test_only_staff_are_told_that_no_mail_leaves_and_only_while_it_is_so(db, pages, client, settings):
+    staff = pages(make_staff("Moderator"))
+    assert "No mail leaves" not in staff.get("/admin/").text
+    settings.MAIL_TRANSPORT = "notifications.printed.PrintedMail"
+    assert "No mail leaves" in staff.get("/admin/").text
+    assert "No mail leaves" not in client.get("/admin/", follow=True).text

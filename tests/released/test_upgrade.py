@@ -44,7 +44,13 @@ BY_MIGRATIONS = {
     "auth_permission": MORE_ROWS,
     "auth_group_permissions": MORE_ROWS,
 }
-BY_A_RESTORE = {}
+# It holds the schedules that are due, and stops the round that was under way.
+BY_A_RESTORE = {
+    "matching_schedule.next_at": ANY,
+    "matching_round.state": lambda old: old["state"] if old["finished_at"] else "failed",
+    "matching_round.finished_at": ANY,
+    "matching_step": FEWER_ROWS,
+}
 
 
 def released_models():

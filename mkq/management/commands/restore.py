@@ -3,10 +3,14 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand
 
+from matching.rounds.holding import held_schedules
 from members.models import Member
 from mkq.backups import keys_in, restore
+from mkq.checks import prints_mail
+from mkq.doctor import examine_rounds
 
 
 class Command(BaseCommand):
@@ -22,6 +26,14 @@ class Command(BaseCommand):
             self.stdout.write(
                 f"SECRET_KEY={shlex.quote(keys.secret)}\nMKQ_ADDRESS_KEY={shlex.quote(keys.address)}"
             )
-        else:
-            restore(file=file)
-            self.stdout.write(f"Restored {Member.objects.count():,} accounts. Start the site, or restart it.")
+            return
+        say, stopped = self.stdout.write, restore(file=file)
+        say(f"Restored {Member.objects.count():,} accounts. Start the site, or restart it.")
+        say("Repeat the erasures and bans made since the backup.")
+        for round_ in stopped:
+            say(f"{round_} of {round_.pool} was under way, and has been stopped. Nobody was paired by it.")
+        if held_schedules():
+            finding = examine_rounds()
+            say(f"{finding.found} {finding.remedy}")
+        if prints_mail() or not settings.PUBLIC_URL:
+            say("A backup holds neither the public address nor the mail server. `mkq setup` asks for them.")
