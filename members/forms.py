@@ -1,11 +1,13 @@
 from typing import Any
 
 from django import forms
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from members.ages import ages_around
 from members.heights import parse_height
 from members.models import Gender
-from members.models.member import OLDEST, YOUNGEST
+from members.models.member import OLDEST, YOUNGEST, age_on, validate_birth_date
 
 SOUGHT = [(Gender.WOMAN, _("Women")), (Gender.MAN, _("Men")), (Gender.NONBINARY, _("Non-binary people"))]
 
@@ -26,6 +28,7 @@ class ProfileForm(forms.Form):
     birth_date = forms.DateField(
         label=_("Birth date"),
         help_text=_("Matches see your age, never the date."),
+        validators=[validate_birth_date],
         input_formats=["%Y-%m-%d"],
         error_messages={"invalid": _("Give the date as year-month-day, like 2003-04-25.")},
         widget=forms.DateInput({"type": "date", "autocomplete": "bday"}, format="%Y-%m-%d"),
@@ -37,8 +40,8 @@ class ProfileForm(forms.Form):
         error_messages={"required": _("Choose at least one.")},
         widget=forms.CheckboxSelectMultiple,
     )
-    age_min = forms.IntegerField(label=_("From age"), min_value=YOUNGEST, max_value=OLDEST)
-    age_max = forms.IntegerField(label=_("To age"), min_value=YOUNGEST, max_value=OLDEST)
+    age_min = forms.IntegerField(label=_("From age"), required=False, min_value=YOUNGEST, max_value=OLDEST)
+    age_max = forms.IntegerField(label=_("To age"), required=False, min_value=YOUNGEST, max_value=OLDEST)
     height_cm = HeightField(
         label=_("Height"), required=False, max_length=30, help_text=_("Like 175 cm or 5′9″.")
     )
@@ -47,3 +50,15 @@ class ProfileForm(forms.Form):
         required=False,
         widget=forms.TextInput({"list": "time-zones", "autocomplete": "off"}),
     )
+
+    def clean(self) -> dict[str, Any]:
+        typed = self.cleaned_data
+        if born := typed.get("birth_date"):
+            youngest, oldest = ages_around(age_on(timezone.localdate(), born))
+            typed["age_min"] = typed.get("age_min") or youngest
+            typed["age_max"] = typed.get("age_max") or oldest
+        return typed
+
+    @property
+    def is_too_young(self) -> bool:
+        return self.has_error("birth_date", "too_young")

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from members.models import Gender, Member
+from members.time_zones import find_time_zone
 
 EDITABLE = ["display_name", "birth_date", "gender", "seeks", "age_min", "age_max", "height_cm", "time_zone"]
 COLUMNS = [name for name in EDITABLE if name != "seeks"] + [f"seeks_{gender}" for gender in Gender]
@@ -18,6 +19,11 @@ def update_profile(*, member: Member, **changes: Any) -> None:
     for name, value in changes.items():
         setattr(member, name, value)
     member.display_name = _clean_name(member.display_name)
+    if typed := changes.get("time_zone"):
+        try:
+            member.time_zone = find_time_zone(typed)
+        except ValidationError as refusal:
+            raise ValidationError({"time_zone": refusal}) from None
     member.clean_fields(exclude={field.name for field in Member._meta.fields} - set(COLUMNS))
     if not member.seeks:
         raise ValidationError({"seeks": _("Choose at least one.")})

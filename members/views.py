@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from members import profiles
 from members.access import MemberRequest, member_required, newcomer_allowed
+from members.ages import AGES_AROUND
 from members.forms import ProfileForm
 
 
@@ -16,7 +17,9 @@ def profile(request: MemberRequest) -> HttpResponse:
     member = request.user
     joining = not member.has_profile
     current = {name: getattr(member, name) for name in profiles.EDITABLE}
-    form = ProfileForm(request.POST or None, initial=current | ({"age_max": 35} if joining else {}))
+    form = ProfileForm(
+        request.POST or None, initial=current | ({"age_min": None, "age_max": None} if joining else {})
+    )
     if form.is_valid():
         try:
             profiles.update_profile(member=member, **form.cleaned_data)
@@ -28,7 +31,8 @@ def profile(request: MemberRequest) -> HttpResponse:
                 return redirect("home")
             messages.success(request, _("Your profile is saved."))
             return redirect("you")
-    return render(request, "members/profile.html", {"form": form, "joining": joining})
+    context = {"form": form, "joining": joining, "ages_around": AGES_AROUND}
+    return render(request, "members/profile.html", context)
 
 
 @require_POST

@@ -33,6 +33,17 @@ def erase_own_account(*, member: Member, password: str) -> None:
     _erase(member)
 
 
+def is_bare_account(member: Member) -> bool:
+    """A newcomer who has given no profile, and so has nothing for a password to guard."""
+    return not (member.has_profile or member.is_staff)
+
+
+def erase_bare_account(*, member: Member) -> None:
+    if not is_bare_account(member):
+        raise ValidationError(_("Erasing this account needs its password."), code="password_needed")
+    _erase(member)
+
+
 def erase_for_member(*, admin: Member, member: Member, note: str) -> None:
     """For somebody who asks but cannot log in. The audit trail says who did it, and not to whom."""
     if _erase(member):

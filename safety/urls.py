@@ -10,6 +10,7 @@ urlpatterns = [
     path("you/decisions/", views.decisions, name="decisions"),
     path("you/export/", views.export, name="export"),
     path("you/erase/", views.erase, name="erase"),
+    path("you/under-18/", views.under_18, name="under-18"),
     path("matches/<uuid:public_id>/unmatch/", views.unmatch, name="unmatch"),
     path("matches/<uuid:public_id>/block/", views.block, name="block"),
     path("matches/<uuid:public_id>/report/", views.report, name="report"),

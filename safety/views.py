@@ -17,7 +17,7 @@ from django.views.decorators.http import require_POST
 from matching.matches import match_for, matches_for
 from members.access import MemberRequest, member_required
 from safety import leaving, never_match, retention
-from safety.erasure import erase_own_account
+from safety.erasure import erase_bare_account, erase_own_account, is_bare_account
 from safety.export import export_file
 from safety.forms import ActionForm, AddressesForm, EraseForm, ReportForm, posted
 from safety.moderation import decisions_about
@@ -124,3 +124,16 @@ def erase(request: MemberRequest) -> HttpResponse:
         messages.success(request, _("Your account is erased. Thank you for having been here."))
         return redirect("home")
     return _page(request, "erase", form=form)
+
+
+@login_required
+def under_18(request: MemberRequest) -> HttpResponse:
+    """A birth date may be a slip, so it erases nobody. Only saying so here does."""
+    if not is_bare_account(request.user):
+        return redirect("erase")
+    if request.method == "POST":
+        erase_bare_account(member=request.user)
+        logout(request)
+        messages.success(request, _("Your account is erased. You’re welcome back once you’re 18."))
+        return redirect("home")
+    return _page(request, "under_18")

@@ -1,3 +1,5 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.response import Response
@@ -19,6 +21,7 @@ class ProfileSerializer(serializers.ModelSerializer[Member]):
         model = Member
         fields = ["id", "email", "community", *profiles.EDITABLE, "paused", "paused_by_admin"]
         read_only_fields = ["email"]
+        extra_kwargs: dict[str, Any] = {"time_zone": {"validators": []}}  # update_profile reads it as typed
 
 
 class ProfileView(APIView):

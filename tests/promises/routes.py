@@ -58,7 +58,7 @@ TABLE = [
     (PUBLIC, "auth-password-request auth-password-reset"),
     (ACCOUNT, "account_reauthenticate account_change_password auth-password-change restricted"),
     (ACCOUNT, "mfa_index mfa_add_webauthn mfa_remove_webauthn mfa_activate_totp mfa_deactivate_totp"),
-    (ACCOUNT, "mfa_view_recovery_codes mfa_generate_recovery_codes decisions export erase"),
+    (ACCOUNT, "mfa_view_recovery_codes mfa_generate_recovery_codes decisions export erase under-18"),
     (Rule(ACCOUNT.admits - STAFF), "no-community"),
     (MEMBERS, "you me profile pause resume notification-settings push chat-settings"),
     (MEMBERS, "consent photo photos contour contour-svg contour-png contour-picture"),
