@@ -74,7 +74,7 @@ RULES = {name: rule for rule, names in TABLE for name in names.split()}
 ADMIN_SECTIONS = [
     (OPERATORS, "members_pool_ matching_schedule_ matching_round_ matching_prior_ notifications_notice_"),
     (MODERATORS, "safety_report_ safety_decision_"),
-    (ADMINS_ONLY, "auth_group_ members_community_ members_member_ matching_match_"),
+    (ADMINS_ONLY, "members_community_ members_member_ matching_match_"),
     # Unnamed routes only redirect.
     (ALL_STAFF, "index app_list logout password_change autocomplete jsi18n view_on_site unnamed"),
 ]
