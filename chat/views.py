@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from chat.chats import State, chat_for, inbox_for, state_of
+from chat.chats import Ended, State, chat_for, inbox_for, state_of
 from chat.messages import messages_of, preference_of, set_read_marks
 from chat.models import LONGEST_CONTACT, LONGEST_MESSAGE, Preference
 from chat.serializers import message_data
@@ -41,9 +41,12 @@ def inbox(request: MemberRequest) -> HttpResponse:
 def chat(request: MemberRequest, public_id: UUID) -> HttpResponse:
     side = chat_for(request.user, public_id)
     them = introduction_for(side)
-    if them is None:
+    try:
+        state = them and state_of(side)
+    except Ended:  # in the moment since the side was fetched
+        state = None
+    if not state:
         return render(request, "chat/ended.html", {"side": side})
-    state = state_of(side)
     context = {
         "side": side,
         "them": them,

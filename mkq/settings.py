@@ -103,6 +103,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "mkq.middleware.member_time_zone",
+    "safety.erased.ErasedMeanwhile",
 ]
 
 ROOT_URLCONF = "mkq.urls"

@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 from django.contrib import messages
 from django.contrib.auth import logout
-from django.core.exceptions import ObjectDoesNotExist
+from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.db import DatabaseError, transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
@@ -14,10 +14,12 @@ from django.utils.translation import gettext as _
 from members.api.errors import error_body
 from members.models import Member
 
+ROWS_GONE = (DatabaseError, ObjectDoesNotExist, ValidationError)
+
 
 class ErasedMeanwhile(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, DatabaseError | ObjectDoesNotExist) or not isinstance(request.user, Member):
+        if not isinstance(error, ROWS_GONE) or not isinstance(request.user, Member):
             return None
         with transaction.atomic():
             if request.user.lock():  # which waits for an erasure that is under way
