@@ -29,11 +29,12 @@ class Pasted:
 def read_addresses(text: str) -> Pasted:
     """A mistyped address is refused: passing over it would leave the member exposed."""
     lines = unicodedata.normalize("NFKC", text).translate(APOSTROPHES).splitlines()
+    is_mail = any(map(HEADER.match, lines))  # whose To line may run on over several
     is_table = sum(bool(BETWEEN_CELLS.search(line)) for line in lines) > 1
     addresses, without = [], []
     for line in lines:
         addresses += map(clean_address, _addresses_in(line))
-        for person in _people_in(line, is_table=is_table):
+        for person in _people_in(line, is_table=is_table, is_mail=is_mail):
             if _addresses_in(person):
                 without += HANDLE_OR_ADDRESS.findall(person)
             elif any(map(str.isalpha, person)):
@@ -50,10 +51,10 @@ def _addresses_in(text: str) -> list[str]:
     return [word for word in words if word.find("@") > 0]
 
 
-def _people_in(line: str, *, is_table: bool) -> list[str]:
+def _people_in(line: str, *, is_table: bool, is_mail: bool) -> list[str]:
     """A table's row is about one person. Any other line may name several, as a mail's To line does."""
     header, found = HEADER.match(line), len(_addresses_in(line))
-    is_row = "\t" in line or (is_table and found == 1)
+    is_row = not is_mail and ("\t" in line or (is_table and found == 1))
     if not header and (not found or (is_row and "<" not in line)):
         return [line]
     names = line[header.end() :] if header else line

@@ -155,3 +155,10 @@ def test_listing_an_open_match_is_a_no_that_unlisting_does_not_undo(member, part
 def test_listing_somebody_does_not_tell_whether_they_are_in_ones_chat(member, partner, mutual_match):
     list_addresses(member=member, text=partner.email)
     assert match_for(member, mutual_match.public_id).stage == "mutual"
+
+
+@pytest.mark.parametrize("indent", [" ", "\t"])
+def test_a_name_alone_is_shown_back_from_a_to_line_that_runs_on(indent):
+    pasted = read_addresses(f"To: Bo <bo@uni.example>;\n{indent}Ada Lovelace; tim@uni.example")
+    assert pasted.addresses == ["bo@uni.example", "tim@uni.example"]
+    assert pasted.lines_without_address == ["Ada Lovelace"]
