@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -22,6 +23,8 @@ from safety.forms import AddressDecisionForm, LiftForm, ReportDecisionForm, post
 from safety.models import Decision, Report
 from safety.moderation import decide, decide_report, decisions_for, reports_for
 
+MESSAGES_A_PAGE = 50
+
 
 def safety_page(
     model_admin: admin.ModelAdmin, request: HttpRequest, template: str, **context: Any
@@ -32,6 +35,18 @@ def safety_page(
 
 def _may_decide(request: HttpRequest) -> bool:
     return request.user.has_perm("safety.decide_report")
+
+
+def _conversation(report: Report, page_number: str | None) -> dict[str, Any]:
+    """It opens on its last page, where the cause of a report is likeliest to be."""
+    kept = report.evidence["messages"]
+    pages = Paginator(kept, MESSAGES_A_PAGE)
+    page = pages.get_page(page_number or pages.num_pages)
+    return {
+        "page": page,
+        "conversation": [message | {"sent_at": parse_datetime(message["sent_at"])} for message in page],
+        "not_kept": kept[0]["number"] - 1 if kept else 0,
+    }
 
 
 class ByAddressAdmin(ReadOnlyAdmin):
@@ -72,7 +87,7 @@ class ReportAdmin(ByAddressAdmin):
     list_filter = [QueueFilter, "reason"]
 
     def get_queryset(self, request: Any) -> QuerySet[Report]:
-        return reports_for(request.user)
+        return reports_for(request.user).defer("evidence")  # a list of them would load every conversation
 
     def get_ordering(self, request: HttpRequest) -> list[Any]:
         return ["-pk"] if request.GET.get("state") else ["pk"]  # whoever has waited longest comes first
@@ -100,7 +115,7 @@ class ReportAdmin(ByAddressAdmin):
             "report",
             title=f"{report}: {report.get_reason_display()}",
             report=report,
-            conversation=[m | {"sent_at": parse_datetime(m["sent_at"])} for m in report.evidence["messages"]],
+            **_conversation(report, request.GET.get("page")),
             has_account=Member.objects.filter(address_hash=report.address_hash).exists(),
             ban=Ban.objects.filter(address_hash=report.address_hash).first(),
             others=others.defer("evidence").order_by("-pk"),

@@ -1,11 +1,15 @@
+import re
+
 import pytest
 from django.contrib.auth.models import Group, Permission
 from django.urls import reverse
 
+from chat.models import Message
 from matching.matches import match_for
 from members.models import Ban, Member
 from safety.erasure import erase_own_account
 from safety.models import Decision, Report
+from safety.reports import report_match
 from tests.factories import PASSWORD, mailed_code, make_staff
 
 QUEUE = "admin:safety_report_changelist"
@@ -154,3 +158,18 @@ def test_an_admin_erases_a_member_and_the_trail_says_only_who_did(pages, member)
     assert not Member.objects.filter(pk=member.pk)
     trail = Decision.objects.values_list("action", "moderator", "address_hash").get()
     assert trail == ("erase", admin.email, "")
+
+
+def test_a_long_conversation_is_paged_from_its_end_and_says_what_it_leaves_out(desk, member, mutual_match):
+    Message.objects.bulk_create(
+        Message(match=mutual_match, number=n, sender=member, text=f"Line {n}.") for n in range(1, 521)
+    )
+    url = page_of(report_match(side=match_for(member, mutual_match.public_id), reason="other"))
+
+    def lines(**query):
+        return [int(n) for n in re.findall(r"Line (\d+)\.", desk.get(url, query).text)]
+
+    assert "keeps the last 500 messages. It leaves out the 20 before them." in desk.get(url).text
+    assert "messages 471 to 520 of 520" in desk.get(url).text
+    assert lines() == lines(page=99) == list(range(471, 521))
+    assert [n for page in range(1, 11) for n in lines(page=page)] == list(range(21, 521))
