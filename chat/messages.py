@@ -18,6 +18,7 @@ from chat.prepared import Prepared, slot
 from matching.models.matches import Match, Side
 from members.limits import limit
 from members.models import Member
+from members.text import visible
 from notifications.models import Notice
 from notifications.outbox import notify_unread, withdraw
 
@@ -26,7 +27,7 @@ UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def clean_text(text: str, *, longest: int) -> str:
-    text = UNSTORABLE.sub("\ufffd", re.sub("\r\n?", "\n", text)).strip()
+    text = visible(UNSTORABLE.sub("\ufffd", re.sub("\r\n?", "\n", text)))
     if not text:
         raise ValidationError(_("Write something first."), code="blank")
     if len(text) > longest:

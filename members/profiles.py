@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from members.models import Gender, Member
+from members.text import ink
 from members.time_zones import find_time_zone
 
 EDITABLE = ["display_name", "birth_date", "gender", "seeks", "age_min", "age_max", "height_cm", "time_zone"]
@@ -40,7 +41,7 @@ def _clean_name(typed: str) -> str:
         if unicodedata.category(character) != "Cc"
         and unicodedata.bidirectional(character) not in {"LRO", "RLO", "LRE", "RLE"}
     )
-    return name if any(unicodedata.category(character)[0] in "LNS" for character in name) else ""
+    return name if any(unicodedata.category(character)[0] in "LNS" for character in ink(name)) else ""
 
 
 def pause(*, member: Member, why: Member.Pause = Member.Pause.CHOSEN) -> None:

@@ -13,6 +13,7 @@ from matching.models.matches import Side
 from members.limits import limit
 from members.mailboxes import accounts_at
 from members.models import Member
+from members.text import visible
 from notifications.models import Notice
 from notifications.outbox import notify
 from safety import leaving
@@ -37,7 +38,7 @@ def report_match(*, side: Side, reason: Report.Reason, note: str = "", block: bo
         "match": side.match,
         "reporter": side.member,
         "reason": reason,
-        "note": note,
+        "note": visible(note),
         "address_hash": leaving.partners_hash(side),
     }
     report = Report.objects.filter(decided_at=None, **filed).last()

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from members.addresses import clean_domain
+from members.text import ink, validate_visible
 
 CODE_ALPHABET = "BCDFGHJKLMNPQRSTVWXZ"  # no vowels to spell words, no digits to mistake for letters
 
@@ -16,13 +17,13 @@ def new_invite_code() -> str:
 
 
 def clean_invite_code(typed: str) -> str:
-    return "".join(filter(str.isalnum, typed)).upper()
+    return "".join(filter(str.isalnum, ink(typed))).upper()
 
 
 class Pool(models.Model):
     """Communities whose members may be paired with each other."""
 
-    name = models.CharField(_("name"), max_length=100, unique=True)
+    name = models.CharField(_("name"), max_length=100, unique=True, validators=[validate_visible])
 
     class Meta:
         ordering = ["name"]
@@ -37,7 +38,7 @@ class Community(models.Model):
         INVITE = "invite", _("By invite code")
         OPEN = "open", _("Open to any address")
 
-    name = models.CharField(_("name"), max_length=100, unique=True)
+    name = models.CharField(_("name"), max_length=100, unique=True, validators=[validate_visible])
     admission = models.CharField(_("admission"), max_length=6, choices=Admission, default=Admission.DOMAIN)
     invite_code = models.CharField(
         _("invite code"),
