@@ -8,7 +8,7 @@ from rest_framework.generics import ListAPIView
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from chat.chats import chat_for, inbox_for, state_of
+from chat.chats import Swap, chat_for, inbox_for, state_of
 from chat.messages import mark_read, messages_of, preference_of, send_message, set_read_marks
 from chat.models import Message
 from chat.serializers import (
@@ -28,6 +28,9 @@ class InboxEntrySerializer(serializers.Serializer):
     name = serializers.CharField(source="partner.display_name")
     unread = serializers.IntegerField()
     last_text = serializers.CharField(allow_null=True, help_text="How the newest message begins.")
+    swap = serializers.ChoiceField(
+        Swap.values, help_text="Of contact details: `waiting` if you have offered, `asked` if they have."
+    )
     active_at = serializers.DateTimeField()
 
 
@@ -101,7 +104,10 @@ class ReadView(APIView):
 class ContactView(APIView):
     @extend_schema(request=ContactSerializer, responses=StateSerializer)
     def put(self, request: ApiRequest, public_id: UUID) -> Response:
-        """Offer contact details. Your partner sees them only once they have offered theirs."""
+        """Offer contact details. Your partner sees them only once they have offered theirs.
+
+        After the swap, this corrects them.
+        """
         side = chat_for(request.user, public_id)
         offer_contact(side=side, **validated(ContactSerializer, request.data))
         return Response(state_of(side)._asdict())

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Subquery, When
+from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Subquery, TextChoices, Value, When
 from django.db.models.functions import Coalesce, Left
 from django.http import Http404
 from django.utils.translation import gettext as _
@@ -17,6 +17,15 @@ from matching.models.matches import Match, Side
 from members.models import Member
 
 PREVIEW = 120
+
+
+class Swap(TextChoices):
+    """How far the swap of contact details has come, as one member sees it."""
+
+    NONE = "none"
+    WAITING = "waiting"  # the member has offered
+    ASKED = "asked"  # the partner has
+    DONE = "done"
 
 
 class Ended(ValidationError):
@@ -64,6 +73,19 @@ def _unread() -> Coalesce:
     return Coalesce(Subquery(unread.values("match").annotate(count=Count("*")).values("count")), 0)
 
 
+def _partners_seat() -> QuerySet[Seat]:
+    return Seat.objects.filter(side__match=OuterRef("match"), side__member=OuterRef("partner"))
+
+
+def _swap() -> Case:
+    return Case(
+        When(match__swapped_at__isnull=False, then=Value(Swap.DONE.value)),
+        When(seat__contact__gt="", then=Value(Swap.WAITING.value)),
+        When(Exists(_partners_seat().filter(contact__gt="")), then=Value(Swap.ASKED.value)),
+        default=Value(Swap.NONE.value),
+    )
+
+
 @Prepared
 def _unread_by_chat() -> QuerySet[Side, Any]:
     return running(Side.objects.filter(member=slot("member"))).values_list(_unread())
@@ -86,6 +108,7 @@ def _inboxes() -> QuerySet[Side]:
     sides = running(Side.objects.select_related("match", "partner__contour")).only(*shown)
     sides = sides.annotate(
         unread=_unread(),
+        swap=_swap(),
         last_text=_newest(Left("text", PREVIEW)),
         last_sender_id=_newest("sender"),
         active_at=Coalesce(_newest("sent_at"), "match__mutual_at"),
@@ -118,7 +141,7 @@ class State(NamedTuple):
 
 def state_query() -> QuerySet[Side, Any]:
     """One row for `State.from_row`, or none once the chat has ended."""
-    theirs = Seat.objects.filter(side__match=OuterRef("match"), side__member=OuterRef("partner"))
+    theirs = _partners_seat()
     return running(Side.objects.filter(pk=slot("side"))).values_list(
         _newest("number"),
         "seat__read",

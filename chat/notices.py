@@ -1,9 +1,11 @@
 """The notices that chats cause."""
 
+from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from chat.chats import inbox_for
+from chat.chats import Swap, inbox_for
+from chat.swaps import Step
 from members.models import Member
 from notifications.models import Notice
 from notifications.news import News, writes
@@ -33,3 +35,27 @@ def unread(member: Member, match_id: str) -> News | None:
         _("Read your messages"),
         reverse("inbox"),
     )
+
+
+@writes(Notice.Kind.SWAP)
+def swap(member: Member, key: str) -> News | None:
+    match_id, step = key.split(":")
+    stage = Swap.ASKED if step == Step.OFFERED else Swap.DONE
+    chat = inbox_for(member).filter(Q(swap=stage), match=int(match_id)).first()
+    if chat is None:
+        return None
+    subject, lead = {
+        Step.OFFERED: (
+            _("An offer to swap contact details"),
+            _("Somebody you’re chatting with has offered theirs. You’ll see them if you offer yours."),
+        ),
+        Step.SWAPPED: (
+            _("You’ve swapped contact details"),
+            _("Your offer was returned. Their details are at the top of your chat."),
+        ),
+        Step.CORRECTED: (
+            _("Contact details were corrected"),
+            _("Somebody you swapped with has changed their details. They’re at the top of your chat."),
+        ),
+    }[Step(step)]
+    return News(subject, lead, _("Open the chat"), reverse("chat", args=[chat.match.public_id]))

@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from matching.models.matches import Side
+from matching.rounds.tending import said_yes_in_vain
 from members.models import Member
 from notifications.models import Notice
 from notifications.news import News, writes
@@ -34,6 +35,18 @@ def _asking_for_an_answer(sides: QuerySet[Side], subject: str, lead: str) -> New
         return None
     path = reverse("match", args=[side.match.public_id])
     return News(subject, lead, _("See your match"), path, deadline=side.match.deadline)
+
+
+@writes(Notice.Kind.ENDED)
+def ran_out(member: Member, round_id: str) -> News | None:
+    if not said_yes_in_vain(int(round_id)).filter(member=member).exists():
+        return None
+    return News(
+        _("A match has ended"),
+        _("A match that you said yes to has run out without becoming a chat. Every round is a fresh start."),
+        _("See what’s next"),
+        reverse("home"),
+    )
 
 
 @writes(Notice.Kind.PAUSED)

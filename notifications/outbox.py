@@ -11,7 +11,7 @@ from notifications.models import Notice
 from notifications.tasks import deliver_notices
 
 UNREAD_WAIT = timedelta(minutes=10)
-FROM_ROUNDS = {Notice.Kind.MATCH, Notice.Kind.REMINDER, Notice.Kind.PAUSED}
+FROM_ROUNDS = {Notice.Kind.MATCH, Notice.Kind.REMINDER, Notice.Kind.ENDED, Notice.Kind.PAUSED}
 BATCH = 900
 
 # In SQL, as every chat message comes through here, and building it with the ORM was half a message's cost.

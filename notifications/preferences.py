@@ -13,7 +13,7 @@ from notifications.models import Channel, Mute, Notice
 
 Kind = Notice.Kind
 
-OPTIONAL = [Kind.MATCH, Kind.REMINDER, Kind.MUTUAL, Kind.MESSAGES, Kind.PAUSED]
+OPTIONAL = [Kind.MATCH, Kind.REMINDER, Kind.MUTUAL, Kind.ENDED, Kind.MESSAGES, Kind.SWAP, Kind.PAUSED]
 UNSUBSCRIBE = "notifications.unsubscribe"
 
 

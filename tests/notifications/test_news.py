@@ -7,8 +7,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from chat.messages import mark_read, send_message
+from chat.swaps import offer_contact, withdraw_contact
 from matching.matches import answer_match, leave_match, mark_opened, match_for
 from matching.models.matches import Answer, Match
+from matching.rounds.tending import settle_rounds
 from members.models import Member
 from members.profiles import pause, resume
 from notifications.models import Notice
@@ -23,15 +25,25 @@ from tests.factories import make_staff
 Kind = Notice.Kind
 
 
+def run_out():
+    Match.objects.update(deadline=timezone.now())
+    settle_rounds()
+
+
 def queue(kind, member, partner, match):
     """Makes the news true and queues it alone. Returns whom it is for, and the page that it leads to."""
     mine, theirs = (match_for(each, match.public_id) for each in (member, partner))
     reader, page = member, reverse("match", args=[match.public_id])
-    if kind in {Kind.MUTUAL, Kind.MESSAGES}:
+    if kind in {Kind.MUTUAL, Kind.MESSAGES, Kind.SWAP}:
         for side in (mine, theirs):
             answer_match(side=side, answer=Answer.YES)
         send_message(side=theirs, text="Hello")
-        page = reverse("chat", args=[match.public_id]) if kind == Kind.MUTUAL else reverse("inbox")
+        offer_contact(side=theirs, contact="@Rowan")
+        page = reverse("inbox") if kind == Kind.MESSAGES else reverse("chat", args=[match.public_id])
+    elif kind == Kind.ENDED:
+        answer_match(side=mine, answer=Answer.YES)
+        run_out()
+        page = reverse("home")
     elif kind == Kind.MODERATION:
         decide(moderator=make_staff(), address_hash=member.address_hash, action="warn", message="Be kind")
         page = reverse("decisions")
@@ -72,6 +84,8 @@ MEANWHILE = {
     "left": lambda side: leave_match(side=side),
     "partner left": lambda side: leave_match(side=match_for(side.partner, side.match.public_id)),
     "partner erased": lambda side: side.partner.delete(),
+    "offer taken back": lambda side: withdraw_contact(side=match_for(side.partner, side.match.public_id)),
+    "paused by an admin": lambda side: Member.objects.update(paused_by_admin=True),
     "resumed": lambda side: resume(member=side.member),
     "decided": lambda side: Report.objects.update(decided_at=timezone.now()),
     "no longer staff": lambda side: Member.objects.update(is_staff=False),
@@ -92,7 +106,11 @@ MEANWHILE = {
         (Kind.REMINDER, "partner left", True),
         (Kind.MUTUAL, "partner left", False),
         (Kind.MESSAGES, "partner erased", False),
+        (Kind.SWAP, "offer taken back", False),
+        (Kind.SWAP, "partner left", False),
+        (Kind.ENDED, "left", False),
         (Kind.PAUSED, "resumed", False),
+        (Kind.PAUSED, "paused by an admin", False),
         (Kind.REPORT, "decided", False),
         (Kind.REPORT, "no longer staff", False),
         (Kind.MODERATION, "deleted", False),
@@ -155,3 +173,49 @@ def test_reading_withdraws_the_notice_and_lets_the_next_message_start_another(
     send_message(side=match_for(partner, match.public_id), text="Hello")
     later()
     assert len(mailoutbox) == 1
+
+
+@pytest.mark.parametrize("they", ["said no", "were silent", "left", "were erased"])
+def test_a_yes_hears_of_the_end_at_the_deadline_whatever_the_other_did(
+    later, mailoutbox, member, partner, match, they
+):
+    answer_match(side=match_for(member, match.public_id), answer=Answer.YES)
+    theirs = match_for(partner, match.public_id)
+    {
+        "said no": lambda: answer_match(side=theirs, answer=Answer.NO),
+        "were silent": lambda: None,
+        "left": lambda: leave_match(side=theirs),
+        "were erased": partner.delete,
+    }[they]()
+    settle_rounds()
+    assert not Notice.objects.exists()
+    run_out()
+    later()
+    assert [(mail.to, mail.subject) for mail in mailoutbox] == [([member.email], "A match has ended")]
+
+
+def test_a_chat_does_not_run_out(mutual_match):
+    run_out()
+    assert not Notice.objects.filter(kind=Kind.ENDED).exists()
+
+
+def test_the_pause_mails_page_has_resume_even_with_a_chat_unread(
+    later, mailoutbox, pages, member, partner, mutual_match
+):
+    send_message(side=match_for(partner, mutual_match.public_id), text="Hello")
+    _, page = queue(Kind.PAUSED, member, partner, mutual_match)
+    later()
+    assert page in mailoutbox[0].body
+    assert f'action="{reverse("resume")}"' in pages(member).get(page).text
+
+
+def test_each_step_of_a_swap_tells_the_other_member_once(later, mailoutbox, member, partner, mutual_match):
+    Notice.objects.all().delete()
+    for who, contact in [(member, "@wren"), (member, "@wrne"), (partner, "@rowan"), (member, "@wren")]:
+        offer_contact(side=match_for(who, mutual_match.public_id), contact=contact)
+        later()
+    assert [(*mail.to, mail.subject) for mail in mailoutbox] == [
+        (partner.email, "An offer to swap contact details"),
+        (member.email, "You’ve swapped contact details"),
+        (partner.email, "Contact details were corrected"),
+    ]

@@ -25,6 +25,7 @@ from matching.models.matches import Side
 from members.addresses import hash_address
 from members.models import Ban, Member, Session
 from mkq.backups import BACKUP, DATABASE, copy_rows, opened
+from notifications.models import Mute
 from tests.factories import PASSWORD, app_code
 from tests.live import database_at, fresh_database
 from tests.promises.routes import undone
@@ -43,6 +44,7 @@ BY_MIGRATIONS = {
     "django_content_type": MORE_ROWS,
     "auth_permission": MORE_ROWS,
     "auth_group_permissions": MORE_ROWS,
+    "notifications_mute": MORE_ROWS,  # a new kind of notice is off where its relative was
 }
 # It holds the schedules that are due, and stops the round that was under way.
 BY_A_RESTORE = {
@@ -181,3 +183,11 @@ def test_a_chat_carries_on_and_a_ban_holds(upgraded, pages):
     assert Ban.objects.filter(address_hash=hash_address("birch@example.edu"), until=None).exists()
     with pytest.raises(ValidationError):
         send_message(side=Side.objects.get(partner__email="birch@example.edu"), text="Blocked")
+
+
+def test_new_kinds_of_notice_are_off_for_whoever_had_turned_off_their_relatives(upgraded):
+    def muted(*kinds):
+        return [set(Mute.objects.filter(kind=kind).values_list("member", "channel")) for kind in kinds]
+
+    assert any(muted("match", "messages"))
+    assert muted("ended", "swap") == muted("match", "messages")
