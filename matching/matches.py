@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -50,8 +50,26 @@ def answer_match(*, side: Side, answer: Answer) -> None:
     now = timezone.now()
     side.answer, side.answered_at, side.opened_at = answer, now, side.opened_at or now
     side.save(update_fields=["answer", "answered_at", "opened_at"])
-    if answer == Answer.YES and _is_returned(side):
-        side.match.mutual_at = now
+    _open_chat_if_mutual(side)
+
+
+def open_held_chats() -> None:
+    """Two yeses open no chat while either member is suspended. They do once that is over, if in time."""
+    yeses = Side.objects.filter(answer=Answer.YES, left_at=None)
+    theirs = yeses.filter(match=OuterRef("match"), member=OuterRef("partner"))
+    held = yeses.filter(
+        Exists(theirs), member=F("match__first"), match__mutual_at=None, match__deadline__gt=timezone.now()
+    )
+    for side in held.order_by("match"):
+        with transaction.atomic():
+            _lock(side)
+            if side.stage == Side.Stage.OPEN and side.member.in_good_standing:
+                _open_chat_if_mutual(side)
+
+
+def _open_chat_if_mutual(side: Side) -> None:
+    if side.answer == Answer.YES and _is_returned(side):
+        side.match.mutual_at = timezone.now()
         side.match.save(update_fields=["mutual_at"])
         both = [side.member_id, side.partner_id]
         notify(member_ids=filter(None, both), kind=Notice.Kind.MUTUAL, key=str(side.match_id))
@@ -92,4 +110,4 @@ def lock_matches(*, member: Member) -> bool:
 def _lock(side: Side) -> None:
     """Take turns with the other member, so that two yeses at the same instant see each other."""
     side.match = Match.objects.select_for_update(no_key=True).get(pk=side.match_id)
-    side.refresh_from_db(fields=["left_at"])
+    side.refresh_from_db(fields=["answer", "left_at"])

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chat.live import cut_sockets
+from matching.matches import open_held_chats
 from members.models import Ban, Member
 from notifications.models import Notice
 from notifications.outbox import notify
@@ -120,3 +121,4 @@ def _lift(address_hash: str) -> None:
     if not Ban.objects.filter(address_hash=address_hash).delete()[0]:
         raise ValidationError(_("This address is neither suspended nor banned."), code="not_restricted")
     Member.objects.filter(address_hash=address_hash).update(suspended_until=None, banned_at=None)
+    open_held_chats()

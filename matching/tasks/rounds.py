@@ -1,5 +1,6 @@
 from celery import shared_task
 
+from matching.matches import open_held_chats
 from matching.rounds import running, tending
 
 
@@ -16,5 +17,6 @@ def sweep_rounds() -> None:
 
 @shared_task
 def tend_matches() -> None:
+    open_held_chats()
     tending.send_reminders()
     tending.settle_rounds()

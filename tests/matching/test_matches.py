@@ -11,8 +11,12 @@ from django.utils import timezone
 from contours.geometry.drawing import svg
 from matching.matches import answer_match, leave_match, match_for
 from matching.models.matches import Answer, Match
+from matching.tasks.rounds import tend_matches
 from members.models import Block, Member
 from notifications.models import Notice
+from safety.leaving import block
+from safety.models import Decision
+from safety.moderation import decide
 from tests.factories import make_match
 
 
@@ -79,6 +83,34 @@ def test_a_yes_counts_for_nothing_once_its_giver_is_out(say, member, partner, ma
     else:
         Member.objects.filter(pk=partner.pk).update(suspended_until=timezone.now() + timedelta(days=1))
     assert say(member, "yes").json()["stage"] == "open"
+
+
+@pytest.mark.parametrize("suspended_first", [True, False])
+@pytest.mark.parametrize("ending", ["lifted", "runs out", "too late", "blocked meanwhile"])
+def test_two_yeses_open_the_chat_once_a_suspension_is_over(
+    say, member, partner, outsider, match, ending, suspended_first
+):
+    suspended, other = (member, partner) if suspended_first else (partner, member)
+    about = {"moderator": outsider, "address_hash": suspended.address_hash}
+    say(suspended, "yes")
+    decide(**about, action=Decision.Action.SUSPEND)
+    say(other, "yes")
+    tend_matches()
+    assert Match.objects.get().mutual_at is None
+
+    if ending == "too late":
+        Match.objects.update(deadline=timezone.now())
+    elif ending == "blocked meanwhile":
+        block(side=match_for(other, match.public_id))
+    if ending == "runs out":
+        Member.objects.filter(pk=suspended.pk).update(suspended_until=timezone.now())
+        tend_matches()
+    else:
+        decide(**about, action=Decision.Action.LIFT)
+    opens = ending in {"lifted", "runs out"}
+    assert Match.objects.get().is_chatting == opens
+    tend_matches()
+    assert Notice.objects.filter(kind=Notice.Kind.MUTUAL).count() == (2 if opens else 0)
 
 
 def test_an_outsider_finds_no_match(say, pages, outsider, match):
