@@ -1,6 +1,5 @@
 """The pages that draw on every app: the landing page, a member's home, and their settings."""
 
-from datetime import timedelta
 from functools import cache
 from typing import Any
 
@@ -8,25 +7,21 @@ import numpy as np
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils import timezone
 
-from chat.chats import inbox_for
 from contours.geometry.shape_model import shipped
 from contours.models import Contour, PhotoJob
 from matching.calibration import ENOUGH_RATINGS, rating_count
 from matching.introductions import introduction_for
-from matching.matches import match_for, matches_for
-from matching.models.matches import Side
+from matching.matches import match_for
 from matching.rounds.status import round_status
 from members.access import MemberRequest, member_required
 from members.models import Gender, Member
-
-NEWS_FOR = timedelta(days=2)
+from mkq.current import Current, current_for
 
 
 def home(request: HttpRequest) -> HttpResponseBase:
     if request.user.is_authenticated:
-        return next_thing(request)
+        return members_home(request)
     return render(request, "landing.html", {"faces": _parade()})
 
 
@@ -38,37 +33,47 @@ def _parade() -> list[np.ndarray]:
 
 
 @member_required
-def next_thing(request: MemberRequest) -> HttpResponse:
-    """The one thing that is most worth a member's attention."""
+def members_home(request: MemberRequest) -> HttpResponse:
+    """The next step, and below it all else that is current."""
     member = request.user
     if not (own := _own_contour(member)):
         job = PhotoJob.objects.filter(member=member).first()
         unkept = job and job.outcome in [*PhotoJob.UNDER_WAY, PhotoJob.State.TRACED]
         return redirect("photo-job", job.public_id) if job and unkept else redirect("photo")
 
-    newest = matches_for(member).first()
-    waiting = newest if newest and newest.stage == Side.Stage.OPEN else None
-    if waiting and not waiting.answer:
-        return render(request, "home/match.html", {"side": waiting})
+    current = current_for(member)
+    step, context = _next_step(member, current)
+    shown = context.get("side")
+    context |= {
+        "own": own,
+        "current": current,
+        "matches": [match for match in current.matches if match.side != shown],
+        "chats": [chat for chat in current.chats if chat != shown],
+    }
+    return render(request, f"home/{step}.html", context)
 
-    # Only somebody who has had a match can have a chat.
-    if newest and (chat := next(filter(_is_news, inbox_for(member)), None)):
-        them = introduction_for(newest if chat == newest else match_for(member, chat.match.public_id))
-        return render(request, "home/chat.html", {"side": chat, "them": them})
 
-    if waiting:
-        context = {"side": waiting, "them": introduction_for(waiting), "own": own}
-        return render(request, "home/answered.html", context)
+def _next_step(member: Member, current: Current) -> tuple[str, dict[str, Any]]:
+    """The one thing that is most worth a member's attention: its template, and what that shows."""
+    if current.unanswered:
+        return "match", current.unanswered[0]._asdict()
+    if chat := current.chat_with_news:
+        if chat.unread:
+            return "messages", {"side": chat}
+        return "mutual", {"side": chat, "them": introduction_for(match_for(member, chat.match.public_id))}
+    if member.paused or member.paused_by_admin:
+        return "paused", {}
+    if current.matches:
+        return "answered", current.matches[0]._asdict()
     if (rated := rating_count(member)) < ENOUGH_RATINGS:
-        return render(
-            request, "home/rate.html", {"own": own, "rated": rated, "to_go": ENOUGH_RATINGS - rated}
-        )
-    return render(request, "home/round.html", {"own": own, "status": round_status(member)})
+        return "rate", {"rated": rated, "to_go": ENOUGH_RATINGS - rated}
+    return "round", {"status": round_status(member)}
 
 
-def _is_news(chat: Any) -> bool:
-    """Unread messages, or a recent mutual yes that nobody has followed up."""
-    return chat.unread or (chat.last_text is None and chat.match.mutual_at > timezone.now() - NEWS_FOR)
+@member_required
+def unread(request: MemberRequest) -> HttpResponse:
+    """The count on the Chats tab, which an open page asks for again and again."""
+    return render(request, "chat/unread.html")
 
 
 @member_required

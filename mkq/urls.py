@@ -18,6 +18,7 @@ api: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("unread/", home.unread, name="unread"),
     path("you/", home.you, name="you"),
     path("api/v1/", include((api, "api"))),
     path("", include("members.urls")),

@@ -1,8 +1,9 @@
-"""The home page shows the one next thing."""
+"""The home page shows the next step, and all else that is current."""
 
 from datetime import timedelta
 
 import pytest
+from bs4 import BeautifulSoup
 from django.urls import reverse
 from django.utils import timezone
 
@@ -11,7 +12,11 @@ from contours.models import PhotoJob
 from contours.own import give_consent
 from matching.matches import answer_match, match_for
 from matching.models.matches import Answer, Match
+from members.models import Member
 from members.profiles import pause
+from safety.leaving import unmatch
+from safety.models import Decision
+from safety.moderation import decide
 from tests.factories import make_match, make_member
 from tests.matching.rated import give_ratings
 
@@ -54,7 +59,7 @@ def test_a_match_to_answer_comes_before_messages_and_messages_before_waiting(
 ):
     message = send_message(side=match_for(partner, mutual_match.public_id), text="Hello")
     side = match_for(member, make_match(member, outsider).public_id)
-    assert "A new match" in home()
+    assert "A match to answer" in home()
     answer_match(side=side, answer=Answer.YES)
     assert "A message from <bdi>Rowan" in home()
     mark_read(side=match_for(member, mutual_match.public_id), number=message.number)
@@ -66,3 +71,72 @@ def test_a_mutual_yes_that_nobody_follows_up_does_not_hold_the_page_for_ever(hom
     assert "Lift the veil" in home()
     Match.objects.update(mutual_at=timezone.now() - timedelta(days=3))
     assert "You’re in the next round" in home()
+
+
+def test_seven_open_matches_and_a_chat_each_have_a_link_and_one_button_leads(
+    home, community, member, partner, mutual_match
+):
+    send_message(side=match_for(partner, mutual_match.public_id), text="Hello")
+    matches = [make_match(member, make_member(community, gender="man")) for _ in range(7)]
+    urls = [reverse("match", args=[match.public_id]) for match in matches]
+    chat = reverse("chat", args=[mutual_match.public_id])
+    for match, answer, leads_to in zip(matches, ["yes", "no"] * 4, [*urls[1:], chat], strict=False):
+        answer_match(side=match_for(member, match.public_id), answer=answer)
+        page = BeautifulSoup(home(), "html.parser").main
+        assert sorted(link["href"] for link in page.select("a")) == sorted([*urls, chat])
+        assert [button["href"] for button in page.select(".button")] == [leads_to]
+
+
+def test_an_end_is_news_for_two_days_but_not_to_whoever_left(
+    home, pages, member, partner, outsider, mutual_match
+):
+    make_match(member, outsider, lasts=timedelta(hours=-1))
+    unmatch(side=match_for(partner, mutual_match.public_id))
+    assert "A match has ended" in home()
+    assert "A chat has ended" in home()
+    assert "has ended" not in pages(partner).get(reverse("home")).text
+    long_ago = timezone.now() - timedelta(days=3)
+    Match.objects.filter(mutual_at=None).update(deadline=long_ago)
+    Match.objects.exclude(mutual_at=None).update(ended_at=long_ago)
+    assert "has ended" not in home()
+
+
+def test_a_warning_shows_for_two_weeks_and_a_dismissed_report_never(home, member, outsider):
+    about = {"moderator": outsider, "address_hash": member.address_hash}
+    decide(**about, action=Decision.Action.DISMISS)
+    assert reverse("decisions") not in home()
+    decide(**about, action=Decision.Action.WARN, message="Be kind.")
+    assert "given you a warning" in home()
+    Decision.objects.update(created_at=timezone.now() - timedelta(days=15))
+    assert "given you a warning" not in home()
+
+
+@pytest.mark.parametrize("answer", [None, "", "yes", "no"])
+@pytest.mark.parametrize(("own", "by_admin"), [(True, False), (False, True), (True, True)])
+def test_a_paused_member_is_promised_no_round_and_offered_resume_only_if_it_works(
+    home, pages, member, partner, own, by_admin, answer
+):
+    give_ratings([member], 7)
+    if own:
+        pause(member=member)
+    Member.objects.filter(pk=member.pk).update(paused_by_admin=by_admin)
+    read = []
+    if answer is not None:
+        match = make_match(member, partner)
+        if answer:
+            answer_match(side=match_for(member, match.public_id), answer=answer)
+        read = [pages(member).get(reverse(name, args=[match.public_id])).text for name in ["match", "block"]]
+        assert reverse("match", args=[match.public_id]) in home()
+    for page in [home(), *read]:
+        assert "next round" not in page
+        assert "back in the rounds" not in page
+    assert (reverse("resume") in home()) == (not by_admin)
+    assert ("Only they can lift that" in home()) == by_admin
+
+
+def test_a_yes_is_not_promised_a_chat_after_adding_to_the_never_match_list(home, pages, member, match):
+    answer_match(side=match_for(member, match.public_id), answer=Answer.YES)
+    assert "no chat will open" not in home()
+    pages(member).post(reverse("never-match"), {"text": "somebody@elsewhere.example"})
+    assert "no chat will open" in home()
+    assert "no chat will open" in pages(member).get(reverse("match", args=[match.public_id])).text

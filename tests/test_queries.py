@@ -17,7 +17,7 @@ QUERIES = {
         account_change_password account_logout account_password_reset_completed account_reauthenticate
         account_reset_password api:chat-settings api:chats api:consent api:contour api:contour-picture
         api:decisions api:matches api:me api:never-match api:notification-settings api:photo-job api:push
-        api:reports contour-png contour-svg erase export health-ready privacy profile
+        api:reports contour-png contour-svg erase export health-ready privacy profile unread
     """,
     4: """
         api:cards api:chat api:chat-messages api:next-round api:taste block chat-settings consent decisions
@@ -26,7 +26,8 @@ QUERIES = {
     5: """
         api:match chat contour mfa_index photo photo-job rate you your-type
     """,
-    6: "home past-matches",
+    6: "past-matches",
+    7: "home",
     22: "api:export",
 }
 

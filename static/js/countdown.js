@@ -1,9 +1,9 @@
 const UNITS = { day: 86_400, hour: 3_600, minute: 60, second: 1 };
-const LOOK_AGAIN = 30; // seconds after the round, by when a match is likely to be there
 
-const countdown = document.querySelector(".countdown");
-
-function show(due) {
+function show() {
+  const countdown = document.querySelector(".countdown"); // the page may have been drawn afresh
+  if (!countdown) return;
+  const due = Date.parse(countdown.dataset.until);
   let left = Math.ceil((due - Date.now()) / 1000);
   if (left <= 0) return (countdown.textContent = countdown.dataset.due);
   const parts = Object.entries(UNITS).map(([unit, seconds]) => {
@@ -15,9 +15,5 @@ function show(due) {
   countdown.textContent = parts.slice(first, first + 2).filter(Boolean).join(", ");
 }
 
-if (countdown) {
-  const due = Date.parse(document.querySelector("time").dateTime);
-  const refreshAt = Math.max(due, Date.now()) + LOOK_AGAIN * 1000;
-  show(due);
-  setInterval(() => (Date.now() > refreshAt && navigator.onLine ? location.reload() : show(due)), 1000);
-}
+show();
+setInterval(show, 1000);

@@ -62,7 +62,7 @@ TABLE = [
     (Rule(ACCOUNT.admits - STAFF), "no-community"),
     (MEMBERS, "you me profile pause resume notification-settings push chat-settings"),
     (MEMBERS, "consent photo photos contour contour-svg contour-png contour-picture"),
-    (MEMBERS, "rate cards rating your-type taste next-round matches inbox chats"),
+    (MEMBERS, "rate cards rating your-type taste next-round matches inbox chats unread"),
     (MEMBERS, "never-match clear-never-match unlist past-matches reports"),
     (THE_OWNERS, "photo-job keep-contour"),
     (THEIR_MATCH, "match answer unmatch block report chat chat-messages chat-read chat-contact"),
