@@ -14,14 +14,14 @@ from django.utils.translation import ngettext
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from matching.matches import match_for, matches_for
 from members.access import MemberRequest, member_required
 from safety import leaving, never_match, retention
 from safety.erasure import erase_bare_account, erase_own_account, is_bare_account
 from safety.export import export_file
 from safety.forms import ActionForm, AddressesForm, EraseForm, ReportForm, posted
 from safety.moderation import decisions_about
-from safety.reports import report_match, reports_by
+from safety.past import past_match_for, past_matches_for
+from safety.reports import MOST_MESSAGES, report_match, reports_by
 
 
 def _page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
@@ -60,7 +60,7 @@ def clear_never_match_list(request: MemberRequest) -> HttpResponse:
 
 @member_required
 def past_matches(request: MemberRequest) -> HttpResponse:
-    sides = Paginator(matches_for(request.user), 20).get_page(request.GET.get("page"))
+    sides = Paginator(past_matches_for(request.user), 20).get_page(request.GET.get("page"))
     return _page(request, "past_matches", sides=sides, reports=reports_by(request.user)[:20])
 
 
@@ -72,11 +72,11 @@ def _about_match(
     action: Callable[..., Any],
     done: str,
 ) -> HttpResponse:
-    side = match_for(request.user, public_id)
+    side = past_match_for(request.user, public_id)
     if form.run(action, side=side):
         messages.success(request, done)
         return redirect("home")
-    return _page(request, template, side=side, form=form)
+    return _page(request, template, side=side, form=form, most_messages=MOST_MESSAGES)
 
 
 @member_required

@@ -11,6 +11,8 @@ from matching.models.rounds import Round, Schedule
 from matching.rounds.funnel import FEWEST_PAIRS, funnels_for
 from matching.rounds.running import start_round
 from matching.rounds.schedule import schedule_of
+from members.models import Member
+from safety.erasure import erase_for_member
 from tests.factories import make_match, make_member, make_staff
 from tests.matching.pools import age_matches, make_ready
 
@@ -171,3 +173,11 @@ def test_pages_and_endpoints_take_a_fixed_number_of_queries(
     ]:
         with django_assert_num_queries(queries):
             assert client.get(url).status_code == 200
+
+
+def test_a_rounds_totals_stand_whoever_is_erased(operator, answered_round):
+    before = funnels_for(operator, [answered_round])
+    for member in Member.objects.filter(sides__match__round=answered_round):
+        erase_for_member(admin=operator, member=member, note="")
+        assert funnels_for(operator, [answered_round]) == before
+    assert not Side.objects.filter(match__round=answered_round).exists()

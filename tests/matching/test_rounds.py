@@ -24,7 +24,9 @@ from matching.tastes import load_vectors
 from members.models import Block, Member
 from members.profiles import pause
 from notifications.models import Notice
-from tests.factories import make_community, make_match, make_member
+from safety.erasure import erase_for_member
+from safety.leaving import block, unmatch
+from tests.factories import make_community, make_match, make_member, make_staff
 from tests.matching.pools import age_matches, make_ready, pair, pairs_of
 
 
@@ -255,3 +257,17 @@ def test_the_command_previews_and_runs_and_names_the_pools_when_asked_for_anothe
         call_command("run_round", *arguments, stdout=(output := StringIO()))
         assert ["Pairs", "1"] in map(str.split, output.getvalue().splitlines())
         assert Match.objects.count() == matches
+
+
+@pytest.mark.parametrize("leavers", [[0], [1], [0, 1]])
+@pytest.mark.parametrize("leave", [unmatch, block])
+def test_only_a_block_keeps_two_mailboxes_apart_after_erasing_and_rejoining(
+    community, member, partner, mutual_match, leave, leavers
+):
+    leave(side=member.sides.get())
+    both = [member, partner]
+    for n in leavers:
+        erase_for_member(admin=make_staff(), member=both[n], note="")
+        both[n] = make_member(community, gender=both[n].gender, email=both[n].email.replace("@", "+2@"))
+    make_ready(*both)
+    assert pairs_of(run_round(pool=community.pool)) == (set() if leave is block else {pair(*both)})

@@ -85,3 +85,10 @@ def test_a_restricted_member_can_still_export_and_erase(action, api, pages, memb
     assert app.get(reverse("api:export")).json()["decisions"][0]["message"] == "Spam."
     assert app.post(reverse("api:erase"), {"password": PASSWORD}).status_code == 204
     assert app.get(reverse("api:export")).status_code == 401
+
+
+@pytest.mark.parametrize("name", ["erase", "privacy"])
+def test_members_read_that_blocks_and_reported_contact_details_outlast_erasure(pages, member, name):
+    page = pages(member).get(reverse(name)).text
+    assert "blocks by you and of you" in page
+    assert "swapped contact details" in page
