@@ -23,6 +23,7 @@ from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, 
 from matching.models.rounds import Round
 from matching.rounds.holding import hold_rounds
 from members.models import Member
+from mkq.hosting.checksum import has_changed, seal
 from mkq.hosting.troubles import is_the_machines_fault
 from mkq.schema import is_ahead, is_behind
 from mkq.secret import replace_stored_key
@@ -55,6 +56,7 @@ def back_up(*, file: Path) -> None:
             backup.execute(
                 "INSERT INTO backup_keys VALUES (?, ?)", [settings.SECRET_KEY, settings.ADDRESS_KEY]
             )
+        seal(draft)
         draft.rename(file)
 
 
@@ -83,12 +85,17 @@ def _reading(file: Path) -> Iterator[None]:
         ) from error
 
 
-def restore(*, file: Path) -> list[Round]:
+def restore(*, file: Path, ignore_checksum: bool = False) -> list[Round]:
     """Fill a site that has no accounts yet: with all of the backup, or on any failure with none.
 
     Returns the rounds that were under way in it, which are stopped.
     """
     keys = keys_in(file)
+    if not ignore_checksum and has_changed(file):
+        raise CommandError(
+            f"{file} is damaged, or was edited after it was made. Nothing was restored. Copy it again, or "
+            "use an earlier backup. If there is no other, --ignore-checksum restores it as it is."
+        )
     takes_key = not settings.GIVEN_SECRET_KEY
     address_key = settings.GIVEN_ADDRESS_KEY or (keys.secret if takes_key else settings.SECRET_KEY)
     if address_key != keys.address:

@@ -79,6 +79,12 @@ def test_a_running_site_goes_to_postgresql_and_back_with_every_row_and_its_key(
     assert first.stat().st_mode & 0o077 == 0
     assert mkq("restore", first, **on_postgres).stderr == ""
     assert mkq("backup", second, **on_postgres | {"SECRET_KEY": settings.SECRET_KEY}).stderr == ""
+    for whole in [first, second]:
+        (tmp_path / "changed").write_bytes(whole.read_bytes().replace("שלום".encode(), "חלום".encode()))
+        with pytest.raises(CommandError, match=r"is damaged.*--ignore-checksum"):
+            call_command("restore", tmp_path / "changed")
+    with pytest.raises(CommandError, match="has accounts"):
+        call_command("restore", tmp_path / "changed", ignore_checksum=True)
     assert mkq("restore", second).stderr == ""
 
     assert contents(first)["chat_message"]

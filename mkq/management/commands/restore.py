@@ -19,15 +19,16 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
         parser.add_argument("--show-keys", action="store_true", help="only print its keys, as lines for .env")
+        parser.add_argument("--ignore-checksum", action="store_true", help="accept a file that has changed")
 
-    def handle(self, *, file: Path, show_keys: bool, **options: Any) -> None:
+    def handle(self, *, file: Path, show_keys: bool, ignore_checksum: bool, **options: Any) -> None:
         if show_keys:
             keys = keys_in(file)
             self.stdout.write(
                 f"SECRET_KEY={shlex.quote(keys.secret)}\nMKQ_ADDRESS_KEY={shlex.quote(keys.address)}"
             )
             return
-        say, stopped = self.stdout.write, restore(file=file)
+        say, stopped = self.stdout.write, restore(file=file, ignore_checksum=ignore_checksum)
         say(f"Restored {Member.objects.count():,} accounts. Start the site, or restart it.")
         say("Repeat the erasures and bans made since the backup.")
         for round_ in stopped:
