@@ -11,16 +11,13 @@ from django.core.exceptions import ValidationError
 
 from members.addresses import clean_address
 from mkq.hosting.variables import LOCAL_HOSTS
+from notifications.printed import prints_mail
 
 SHORTEST_SECRET = 32
 
 
 def is_public() -> bool:
     return urlsplit(settings.SITE_URL).hostname not in LOCAL_HOSTS
-
-
-def prints_mail() -> bool:
-    return settings.MAIL_TRANSPORT == "notifications.printed.PrintedMail"
 
 
 @checks.register()

@@ -2,7 +2,7 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from matching.rounds.holding import held_schedules
-from mkq.checks import prints_mail
+from notifications.printed import prints_mail
 
 
 def site(request: HttpRequest) -> dict[str, object]:

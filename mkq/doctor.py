@@ -20,12 +20,13 @@ from contours.vision.refusals import Refused
 from matching.rounds.holding import held_schedules
 from members.addresses import hash_address
 from members.models import Community, Member
-from mkq.checks import is_public, prints_mail
+from mkq.checks import is_public
 from mkq.hosting.troubles import advice_for, mail_advice
 from mkq.models import Heartbeat
 from mkq.schema import is_ahead, is_behind
 from mkq.tasks import pulse_photo_worker, pulse_worker
 from notifications import delivery
+from notifications.printed import prints_mail
 
 # Each part, and those without which nothing can be said of it.
 PARTS = {

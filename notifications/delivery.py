@@ -12,6 +12,7 @@ from notifications.failures import Outage, Refused, Undeliverable
 from notifications.models import Channel, Notice
 from notifications.news import WRITERS, Send
 from notifications.preferences import is_wanted
+from notifications.printed import prints_mail
 
 logger = logging.getLogger(__name__)
 
@@ -84,11 +85,13 @@ def _attempt(notice: Notice, send: Send) -> None:
         logger.exception("Notice %s could not be sent", notice.pk)
         _postpone(notice, type(error).__name__)
     else:
-        _update(notice, state=Notice.State.SENT if sent else Notice.State.SKIPPED, error="", **WIPED)
+        printed = notice.channel == Channel.MAIL and prints_mail()
+        done = Notice.State.PRINTED if printed else Notice.State.SENT
+        _update(notice, state=done if sent else Notice.State.SKIPPED, error="", **WIPED)
         if sent and notice.kind == Notice.Kind.MESSAGES:
             # That one spoke for all of the member's chats.
             others = waiting().filter(member=notice.member_id, kind=notice.kind, channel=notice.channel)
-            others.update(state=Notice.State.SENT, error="")
+            others.update(state=done, error="")
 
 
 def _postpone(notice: Notice, error: str) -> None:

@@ -34,6 +34,7 @@ class Notice(models.Model):
     class State(models.TextChoices):
         WAITING = "waiting", _("Waiting")
         SENT = "sent", _("Sent")
+        PRINTED = "printed", _("Only printed: there is no mail server")
         SKIPPED = "skipped", _("Not needed")
         FAILED = "failed", _("Given up")
 

@@ -10,6 +10,10 @@ from django.core.mail.backends import console
 recent: deque[EmailMessage] = deque(maxlen=30)
 
 
+def prints_mail() -> bool:
+    return settings.MAIL_TRANSPORT == "notifications.printed.PrintedMail"
+
+
 class PrintedMail(console.EmailBackend):
     """Prints the plain text alone, in which a code is easy to find."""
 

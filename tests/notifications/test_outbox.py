@@ -199,6 +199,7 @@ def test_without_a_mail_server_the_text_is_printed_and_only_the_demo_keeps_it(db
     assert "ABCD" in printed
     assert "markup" not in printed
     assert [mail.body for mail in recent] == ["WXYZ"]
+    assert [notice.state for notice in Notice.objects.all()] == [State.PRINTED] * 2
 
 
 def test_codes_and_addresses_are_wiped_once_sent_or_stale_and_records_go_after_a_month(smtp, later, member):

@@ -9,8 +9,8 @@ from django.core.management import BaseCommand
 from matching.rounds.holding import held_schedules
 from members.models import Member
 from mkq.backups import keys_in, restore
-from mkq.checks import prints_mail
 from mkq.doctor import examine_rounds
+from notifications.printed import prints_mail
 
 
 class Command(BaseCommand):

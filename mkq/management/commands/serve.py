@@ -9,12 +9,12 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
 from members.models import Member
-from mkq.checks import prints_mail
 from mkq.demo import seeding
 from mkq.doctor import Verdict, examine_keys
 from mkq.embedded import start_celery
 from mkq.hosting.lock import sole_server
 from mkq.schema import is_behind
+from notifications.printed import prints_mail
 
 LOOPBACK = "127.0.0.1"
 

@@ -6,13 +6,13 @@ from django.core.management import BaseCommand, call_command
 from django.db import transaction
 
 from members.models import Member
-from mkq.checks import prints_mail
 from mkq.hosting.kept import FILE, keep
 from mkq.hosting.new_admin import ask_admin
 from mkq.hosting.new_community import ADMISSION, ask_community
 from mkq.hosting.questions import ADMIN_PASSWORD, MAIL_PASSWORD, Questions
 from mkq.hosting.reaching import ask_address, ask_mail, how_to_serve, is_in_environment
 from mkq.schema import is_behind
+from notifications.printed import prints_mail
 
 
 class Command(BaseCommand):
