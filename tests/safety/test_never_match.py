@@ -162,3 +162,14 @@ def test_a_name_alone_is_shown_back_from_a_to_line_that_runs_on(indent):
     pasted = read_addresses(f"To: Bo <bo@uni.example>;\n{indent}Ada Lovelace; tim@uni.example")
     assert pasted.addresses == ["bo@uni.example", "tim@uni.example"]
     assert pasted.lines_without_address == ["Ada Lovelace"]
+
+
+@pytest.mark.parametrize("listed", ["rowan@example.edu", "nobody@example.edu"])
+def test_an_open_match_warns_alike_whoever_was_listed(pages, member, partner, match, listed):
+    def warns(viewer):
+        return "no chat will open" in pages(viewer).get(reverse("match", args=[match.public_id])).text
+
+    answer_match(side=match_for(member, match.public_id), answer=Answer.YES)
+    assert not warns(member)
+    list_addresses(member=member, text=listed)
+    assert (warns(member), warns(partner)) == (True, False)
