@@ -31,7 +31,8 @@ def read_addresses(text: str) -> Pasted:
     lines = unicodedata.normalize("NFKC", text).translate(APOSTROPHES).splitlines()
     is_mail = any(map(HEADER.match, lines))  # whose To line may run on over several
     is_table = sum(bool(BETWEEN_CELLS.search(line)) for line in lines) > 1
-    addresses, without = [], []
+    addresses: list[str] = []
+    without: list[str] = []
     for line in lines:
         addresses += map(clean_address, _addresses_in(line))
         for person in _people_in(line, is_table=is_table, is_mail=is_mail):

@@ -86,9 +86,11 @@ def _count(round_: Round) -> Funnel:
 
 def keep_in_totals(*, member: Member) -> None:
     """Ahead of erasure. A total that dropped would be untrue, and would show what the member answered."""
-    for counts in member.sides.values("match__round").annotate(**COUNTS).order_by("match__round"):
-        totals, _created = ErasedTotals.objects.get_or_create(round_id=counts.pop("match__round"))
-        ErasedTotals.objects.filter(pk=totals.pk).update(**{name: F(name) + n for name, n in counts.items()})
+    by_round = member.sides.values("match__round").annotate(**COUNTS).order_by("match__round")
+    for round_id, *counts in by_round.values_list("match__round", *COUNTS):
+        ErasedTotals.objects.get_or_create(round_id=round_id)
+        added = {name: F(name) + count for name, count in zip(COUNTS, counts, strict=True)}
+        ErasedTotals.objects.filter(round=round_id).update(**added)
 
 
 def together(funnels: Sequence[Funnel]) -> Funnel:

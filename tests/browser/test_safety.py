@@ -73,7 +73,7 @@ def test_a_report_goes_from_a_chat_to_a_moderator_and_a_warning_comes_back(site,
     page.goto(reverse("report", args=[match.public_id]))
     page.get_by_label("Harassment or hate").check()
     page.get_by_label("Tell us more").fill("He won’t take no for an answer.")
-    check(page, "Report this person", "report")
+    check(page, "Report Rowan", "report")
     press(page, "Send report")
     expect(page.get_by_text("A moderator will read your report.")).to_be_visible()
     page.goto(reverse("past-matches"))
