@@ -19,7 +19,7 @@ from django.core.exceptions import ValidationError
 from django.db import OperationalError, close_old_connections, connection
 from django.db.models import Exists, QuerySet
 from django.db.models.functions import Now
-from django.http import Http404, parse_cookie
+from django.http import Http404, QueryDict, parse_cookie
 from django.utils.translation import gettext as _
 from redis import RedisError
 from rest_framework import exceptions
@@ -125,6 +125,9 @@ class MemberSocket(AsyncJsonWebsocketConsumer):
         key = headers.get("x-session-token") or _cookie_from_this_site(headers)
         login = authenticate_by_x_session_token(key)
         if not (login and isinstance(login.user, Member)) or hurdle_for(login.user):
+            raise Closing(Close.LOGGED_OUT)
+        # A page names its member, as somebody else may have logged in on that browser since.
+        if QueryDict(self.scope["query_string"]).get("member") not in {None, str(login.user.public_id)}:
             raise Closing(Close.LOGGED_OUT)
         self.member = login.user
         self.login: dict[str, Any] = {

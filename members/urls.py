@@ -6,7 +6,7 @@ from allauth.mfa.webauthn import views as passkeys
 from django.urls import include, path, reverse_lazy
 from django.views.generic import RedirectView
 
-from members import code_pages, views
+from members import code_pages, logins, views
 
 # There is no change of address: it names the community, and blocks and bans hang on it.
 ACCOUNT_PAGES = {
@@ -43,6 +43,7 @@ urlpatterns = [
     path("accounts/", include([page for page in allauth_pages if page.name in ACCOUNT_PAGES])),
     # allauth sends here whoever goes back to the code's page once logged in.
     path("accounts/email/", RedirectView.as_view(pattern_name="home"), name="account_email"),
+    path("accounts/current/", logins.current_login, name="current-login"),
     path("you/profile/", views.profile, name="profile"),
     path("you/pause/", views.pause, name="pause"),
     path("you/resume/", views.resume, name="resume"),

@@ -38,6 +38,11 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _error(request, HTTPStatus.NOT_FOUND, _("There’s nothing here"), advice)
 
 
+def only_a_form(request: HttpRequest) -> HttpResponse:
+    advice = _("This address only takes a form. Nothing was changed.")
+    return _error(request, HTTPStatus.METHOD_NOT_ALLOWED, _("There’s no page here"), advice)
+
+
 def too_often(request: HttpRequest) -> HttpResponse:
     advice = _("Wait a few minutes, then try again.")
     return _error(request, HTTPStatus.TOO_MANY_REQUESTS, _("That was a lot of tries"), advice)

@@ -1,7 +1,10 @@
 from collections.abc import Callable
+from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
+
+from mkq import errors
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -17,6 +20,18 @@ def private_pages(get_response: Handler) -> Handler:
         styles = "; style-src 'self' 'unsafe-inline'" if request.path.startswith(STYLED_INLINE) else ""
         response.setdefault("Content-Security-Policy", POLICY + styles)
         response.setdefault("Cache-Control", "private, no-store")
+        return response
+
+    return respond
+
+
+def no_blank_refusals(get_response: Handler) -> Handler:
+    """Django has no handler for a 405, and answers with an empty page."""
+
+    def respond(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED and request.method == "GET" and not response.content:
+            response.content = errors.only_a_form(request).content
         return response
 
     return respond

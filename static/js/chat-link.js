@@ -1,5 +1,7 @@
 // A socket that keeps itself connected, and notices when its link has died without a word.
 
+import { member } from "./api.js";
+
 const HEARTBEAT = 25_000;
 const PATIENCE = 8_000;
 const LONGEST_PAUSE = 10_000;
@@ -29,7 +31,9 @@ export class Link {
   }
 
   #connect() {
-    this.#socket = new WebSocket(location.origin.replace("http", "ws") + this.path());
+    const url = new URL(this.path(), location.origin.replace("http", "ws"));
+    url.searchParams.set("member", member);
+    this.#socket = new WebSocket(url);
     this.#socket.onmessage = (event) => this.#hear(JSON.parse(event.data));
     this.#socket.onclose = ({ code }) => {
       this.#drop();

@@ -1,10 +1,13 @@
-// The draft, and the messages that the server has not yet acknowledged. Both outlive the tab.
+// One chat's draft, and its part of the outbox. Both outlive the tab.
+
+import * as outbox from "./outbox.js";
 
 export class Store {
   constructor(prefix) {
     this.draftKey = `${prefix}draft`;
-    // A key for each message, so that two tabs never overwrite each other's.
     this.outbox = `${prefix}out:`;
+    this.match = prefix.split(":")[2];
+    outbox.page.sendsItself = ({ key }) => key.startsWith(this.outbox); // over the chat's socket
   }
 
   get draft() {
@@ -18,28 +21,19 @@ export class Store {
 
   // Oldest first.
   get waiting() {
-    return Object.keys(localStorage)
-      .filter((key) => key.startsWith(this.outbox))
-      .map((key) => JSON.parse(localStorage.getItem(key)))
-      .filter(Boolean)
-      .sort((one, other) => one.sent_at - other.sent_at);
+    return outbox.waiting().filter(outbox.page.sendsItself);
   }
 
   add(text) {
-    // Not randomUUID, which a site on plain HTTP does not have.
-    const id = [...crypto.getRandomValues(new Uint8Array(16))]
-      .map((byte, at) => ([4, 6, 8, 10].includes(at) ? "-" : "") + byte.toString(16).padStart(2, "0"))
-      .join("");
-    const sent_at = Math.max(Date.now(), (this.waiting.at(-1)?.sent_at ?? 0) + 1);
-    localStorage.setItem(this.outbox + id, JSON.stringify({ id, text, sent_at, mine: true }));
+    outbox.add("chat", this.match, { text, mine: true });
   }
 
   remove(id) {
-    localStorage.removeItem(this.outbox + id);
+    outbox.remove(this.outbox + id);
   }
 
+  // What waits is left for the next page, which will say that it could not be sent.
   clear() {
     this.draft = "";
-    for (const { id } of this.waiting) this.remove(id);
   }
 }

@@ -1,6 +1,7 @@
 // Saves each choice as it is made, and turns pushes on and off for this device.
 
 import { api, ApiError } from "./api.js";
+import { settle } from "./forms.js";
 import { isSupported, renew, turnOff, turnOn } from "./push.js";
 
 const form = document.querySelector("#choices");
@@ -34,6 +35,7 @@ function show(next, trouble) {
 const whileOff = () => (Notification.permission === "denied" ? "blocked" : "off");
 
 button.addEventListener("click", async () => {
+  settle();
   try {
     if (state === "on") {
       await turnOff();

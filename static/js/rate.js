@@ -1,9 +1,11 @@
-// The rating page. It never waits for the server: the next cards are in hand, and ratings follow in order.
+// The rating page. It never waits for the server: the next cards are in hand, and ratings follow by the outbox.
 
-import { api, sleep } from "./api.js";
+import { api } from "./api.js";
 import { morph, shapeOf } from "./morph.js";
+import * as outbox from "./outbox.js";
 
 const TURN = 280; // ms that one face takes to become the next. A second tap in that time is a slip.
+const DEAL_AGAIN = 3_000; // ms
 const MOST_WAITING = 5;
 const MOST_SKIPPED = 40;
 
@@ -13,6 +15,7 @@ const stage = $("#stage");
 const words = form.dataset;
 const enough = Number(words.enough);
 
+const unsent = () => outbox.waiting().filter(({ kind }) => kind === "rating");
 const hand = [...stage.children].map((card) => ({
   id: card.dataset.card,
   shape: shapeOf(card),
@@ -20,12 +23,10 @@ const hand = [...stage.children].map((card) => ({
 }));
 const past = []; // {card, rated}, for undo
 const skipped = [];
-let count = Number(words.count);
+let count = Number(words.count); // as the server last said
 let shown = hand[0];
 let turning = false;
 let welcomed = count >= enough;
-let unsent = 0;
-let lastRequest = Promise.resolve();
 
 function showWhetherBusy() {
   stage.setAttribute("aria-busy", Boolean(turning) || !hand.length);
@@ -33,14 +34,15 @@ function showWhetherBusy() {
 }
 
 function show() {
-  $("#tally").textContent = (count < enough ? words.towards : words.beyond).replace("{count}", count);
+  const tally = (count < enough ? words.towards : words.beyond).replace("{count}", count);
+  if ($("#tally").textContent !== tally) $("#tally").textContent = tally; // or it would be spoken again
   $("#undo").setAttribute("aria-disabled", !past.length);
   showWhetherBusy();
   if (!hand.length || hand[0] === shown) return;
   shown = hand[0];
   const drawing = stage.querySelector(".contour");
   drawing.setAttribute("aria-label", shown.description);
-  $("#spoken").textContent = `${$("#tally").textContent}. ${shown.description}`;
+  $("#spoken").textContent = shown.description;
   morph(drawing, shown.shape, TURN);
   pause();
 }
@@ -64,59 +66,61 @@ function wanted() {
   return {
     more: Math.max(0, words.inHand - hand.length),
     // A card whose rating is still on its way must not come again either.
-    skipped: [...skipped, ...past.slice(-unsent).map(({ card }) => card.id)].slice(-MOST_SKIPPED),
+    skipped: [...skipped, ...unsent().map(({ subject }) => subject)].slice(-MOST_SKIPPED),
     waiting: hand.slice(0, MOST_WAITING).map((card) => card.id),
   };
 }
 
-function receive(answer) {
+function receive(answer, { last }) {
   $("#meter").value = answer.meter;
   $("#meter-figure").textContent = `${answer.meter}%`;
   for (const { id, svg, description } of answer.cards) {
-    if (hand.some((card) => card.id === id)) continue; // undo has brought it back meanwhile
+    // Undo may have brought it back meanwhile, or another answer may have brought it first.
+    if (hand.some((card) => card.id === id) || unsent().some(({ subject, value }) => value && subject === id)) continue;
     hand.push({ id, description, shape: shapeOf(new DOMParser().parseFromString(svg, "text/html")) });
   }
-  if (unsent > 1) return show();
   count = answer.count;
   show();
+  if (!last) return;
   if (!hand.length) open($("#finished"));
   else if (count >= enough && !welcomed) open($("#enough"));
   welcomed ||= count >= enough;
   $("#done")?.toggleAttribute("hidden", count < enough);
 }
 
-/** Make a request after those before it, for as long as it takes. Each is safe to repeat. */
-function send(request) {
-  unsent++;
-  lastRequest = lastRequest.then(async () => {
-    for (let wait = 500; ; wait = Math.min(2 * wait, 5000)) {
-      try {
-        receive(await request());
-        $("#trouble").hidden = true;
-        break;
-      } catch (error) {
-        const passing = [0, 429].includes(error.status) || error.status >= 500;
-        $("#trouble").textContent = passing ? words.unsaved : error.message;
-        $("#trouble").hidden = false;
-        if (!passing) break;
-        await sleep(wait);
-      }
-    }
-    unsent--;
-  });
-}
+// A rating's own request brings the next cards.
+outbox.page.send = async (entry, [method, url, body]) => {
+  if (entry.kind !== "rating") return api(method, url, body);
+  const answer = await api(method, url, { ...body, ...wanted() });
+  outbox.remove(entry.key);
+  receive(answer, { last: !unsent().length });
+};
 
-const ratingUrl = (card) => `${words.cards}${card.id}/rating/`;
+let dealing = false;
+
+/** Fill the hand when no rating will: after a skip or a refusal, or when another tab has sent the ratings. */
+async function deal() {
+  if (dealing || unsent().length) return;
+  dealing = true;
+  const pairs = Object.entries(wanted()).flatMap(([name, values]) => [values].flat().map((v) => [name, v]));
+  try {
+    receive(await api("GET", `${words.cards}?${new URLSearchParams(pairs)}`), { last: !unsent().length });
+    $("#trouble").hidden = true;
+  } catch (error) {
+    Object.assign($("#trouble"), { textContent: error.message, hidden: hand.length > 0 });
+    setTimeout(deal, DEAL_AGAIN);
+  }
+  dealing = false;
+}
 
 function rate(button) {
   if (turning || !hand.length) return;
   const card = hand.shift();
   past.push({ card, rated: true });
-  count++;
   button.classList.add("chosen");
   pause();
   show();
-  send(() => api("PUT", ratingUrl(card), { value: Number(button.value), ...wanted() }));
+  outbox.add("rating", card.id, { value: Number(button.value) });
 }
 
 function skip() {
@@ -125,20 +129,14 @@ function skip() {
   past.push({ card, rated: false });
   skipped.push(card.id);
   show();
-  send(() => {
-    const pairs = Object.entries(wanted()).flatMap(([name, values]) => [values].flat().map((v) => [name, v]));
-    return api("GET", `${words.cards}?${new URLSearchParams(pairs)}`);
-  });
+  deal();
 }
 
 function undo() {
   if (turning || !past.length) return;
   const { card, rated } = past.pop();
   hand.unshift(card);
-  if (rated) {
-    count--;
-    send(() => api("DELETE", ratingUrl(card)));
-  }
+  if (rated) outbox.add("rating", card.id, { value: null });
   show();
 }
 
@@ -156,6 +154,9 @@ $("main").addEventListener("keydown", (event) => {
   const shortcut = (button) => button.getAttribute("aria-keyshortcuts") === event.key.toUpperCase();
   [...form.querySelectorAll("button")].find(shortcut)?.click();
 });
-addEventListener("beforeunload", (event) => unsent && event.preventDefault());
-showWhetherBusy();
+addEventListener("storage", ({ key }) => key?.startsWith("rating:") && deal());
+outbox.changes.addEventListener("refused", deal);
+// The server drew this page without knowing of the ratings that still wait.
+hand.splice(0, Infinity, ...hand.filter(({ id }) => !unsent().some(({ subject }) => subject === id)));
+show();
 form.focus({ preventScroll: true });

@@ -21,12 +21,20 @@ async function openPage(url) {
   return tab ? (await tab.focus()).navigate(url) : clients.openWindow(url);
 }
 
+// An empty answer leaves the browser on the form, whose script then says what happened.
+async function stayOnPage() {
+  for (const tab of await clients.matchAll({ includeUncontrolled: true })) tab.postMessage("unreachable");
+  return new Response(null, { status: 204 });
+}
+
 addEventListener("install", (event) => event.waitUntil(store()));
 
 addEventListener("fetch", (event) => {
   const { request } = event;
   if (request.mode === "navigate" && request.method === "GET") {
     event.respondWith(fetch(request).catch(() => caches.match(OFFLINE, { ignoreVary: true })));
+  } else if (request.mode === "navigate" && !new URL(request.url).pathname.startsWith("{% url 'admin:index' %}")) {
+    event.respondWith(fetch(request).catch(stayOnPage));
   } else if (FILES.includes(new URL(request.url).pathname)) {
     event.respondWith(fetch(request).catch(() => caches.match(request, { ignoreVary: true })));
   }

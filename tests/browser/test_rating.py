@@ -36,9 +36,10 @@ def test_a_member_rates_by_tap_and_key_through_a_lost_connection_and_sees_their_
     wait_until(lambda: values() == [6], what="the undo")
 
     page.context.set_offline(True)
-    press("3", then="2 of 10")
-    expect(page.get_by_text("Not saved yet")).to_be_visible()
+    press("3", then="1 of 10")
+    expect(page.get_by_text("Ratings waiting to be saved: 1")).to_be_visible()
     page.context.set_offline(False)
+    expect(tally).to_have_text("2 of 10")
     for count, key in enumerate("71245614", start=3):
         press(key, then=f"{count} of 10" if count < 10 else "10 rated")
     page.get_by_role("link", name="See your type").click()
