@@ -102,6 +102,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "members.logins.back_to_the_form",
+    "mkq.middleware.no_blank_refusals",
     "mkq.middleware.member_time_zone",
     "safety.erased.ErasedMeanwhile",
 ]

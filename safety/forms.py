@@ -7,6 +7,7 @@ from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from members.addresses import clean_address, hash_address
+from members.long_text import LongTextField
 from safety.models import Decision, Report
 from safety.moderation import USUAL_SUSPENSION_DAYS
 from safety.never_match import LONGEST_PASTE
@@ -34,7 +35,7 @@ def posted(request: HttpRequest) -> QueryDict | None:
 
 
 def long_text(label: Any, longest: int = LONGEST_NOTE, **options: Any) -> forms.CharField:
-    return forms.CharField(label=label, max_length=longest, widget=forms.Textarea({"rows": 4}), **options)
+    return LongTextField(label=label, max_length=longest, **options)
 
 
 class AddressesForm(ActionForm):
@@ -43,7 +44,6 @@ class AddressesForm(ActionForm):
         LONGEST_PASTE,
         help_text=_("One or many, in any layout. Paste from a mail or a spreadsheet if you like."),
     )
-    # A browser would cut a longer paste short without a word.
     text.widget.attrs = {"rows": 4, "autocapitalize": "none", "spellcheck": "false"}
 
 

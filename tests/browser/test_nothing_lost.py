@@ -1,5 +1,7 @@
 """What a member does with no network, with no login, or twice."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -50,9 +52,10 @@ def kept(page):
 def leave_waiting(page, text):
     """Write offline and leave the chat. Pages then load, but messages don't get through."""
     page.context.set_offline(True)
+    expect(page.get_by_text("You’re offline")).to_be_visible()
     say(page, text)
     page.goto("about:blank")
-    page.context.route("**/messages/", lambda route: route.abort())
+    page.context.route(re.compile("/messages/$"), lambda route: route.abort())
     page.context.set_offline(False)
     page.goto("/you/")
     expect(page.get_by_text("Messages waiting to be sent: 1")).to_be_visible()
@@ -143,7 +146,7 @@ def test_ratings_count_once_accepted_and_outlive_their_page_and_login(visit):
 
 def test_a_waiting_message_outlives_an_expired_login_and_goes_from_any_page(visit, couple):
     wren, _, match = couple
-    page = visit(wren, f"/chats/{match.public_id}/")
+    page = visit(wren, f"/chats/{match.public_id}/", service_workers="block")
     leave_waiting(page, "On my way")
     expire(wren)
     page.context.unroute_all()
@@ -180,11 +183,13 @@ def test_a_waiting_message_is_never_sent_as_or_shown_to_the_next_member(site, vi
 
 def test_a_message_that_cannot_go_is_shown_and_logout_asks_before_deleting_it(site, visit, couple):
     wren, rowan, match = couple
-    page = visit(wren, f"/chats/{match.public_id}/")
+    page = visit(wren, f"/chats/{match.public_id}/", service_workers="block")
     leave_waiting(page, "Too late")
     App(site, rowan).call("POST", f"matches/{match.public_id}/block")
     page.context.unroute_all()
-    expect(page.locator("#refused")).to_contain_text("This message wasn’t sent. This chat has ended. Too late")
+    expect(page.locator("#refused")).to_contain_text(
+        "This message wasn’t sent. This chat has ended. Too late"
+    )
     assert violations(page) == []
 
     with page.expect_event("dialog") as asked:
