@@ -12,7 +12,7 @@ from tests.promises.routes import every_route, give_belongings
 
 # Two of each are the session and the member. A page with the tab bar spends one on its unread count.
 QUERIES = {
-    2: "api:docs health-live manifest offline service-worker",
+    2: "api:docs current-login health-live manifest offline service-worker",
     3: """
         account_change_password account_logout account_password_reset_completed account_reauthenticate
         account_reset_password api:chat-settings api:chats api:consent api:contour api:contour-picture
