@@ -49,16 +49,16 @@ def kept(page):
     return page.evaluate("Object.keys(localStorage)")
 
 
-def leave_waiting(page, text):
-    """Write offline and leave the chat. Pages then load, but messages don't get through."""
-    page.context.set_offline(True)
-    expect(page.get_by_text("You’re offline")).to_be_visible()
-    say(page, text)
-    page.goto("about:blank")
+def leave_waiting(visit, member, match, text):
+    """Write with the link down, and leave the chat. Pages then load, but messages don't get through."""
+    page = visit(member, "/you/", service_workers="block")
+    page.route_web_socket(re.compile("/ws/"), lambda socket: None)
     page.context.route(re.compile("/messages/$"), lambda route: route.abort())
-    page.context.set_offline(False)
+    page.goto(f"/chats/{match.public_id}/")
+    say(page, text)
     page.goto("/you/")
     expect(page.get_by_text("Messages waiting to be sent: 1")).to_be_visible()
+    return page
 
 
 def test_an_answer_survives_no_network_an_expired_login_and_a_double_tap(visit):
@@ -146,8 +146,7 @@ def test_ratings_count_once_accepted_and_outlive_their_page_and_login(visit):
 
 def test_a_waiting_message_outlives_an_expired_login_and_goes_from_any_page(visit, couple):
     wren, _, match = couple
-    page = visit(wren, f"/chats/{match.public_id}/", service_workers="block")
-    leave_waiting(page, "On my way")
+    page = leave_waiting(visit, wren, match, "On my way")
     expire(wren)
     page.context.unroute_all()
     page.reload()
@@ -183,8 +182,7 @@ def test_a_waiting_message_is_never_sent_as_or_shown_to_the_next_member(site, vi
 
 def test_a_message_that_cannot_go_is_shown_and_logout_asks_before_deleting_it(site, visit, couple):
     wren, rowan, match = couple
-    page = visit(wren, f"/chats/{match.public_id}/", service_workers="block")
-    leave_waiting(page, "Too late")
+    page = leave_waiting(visit, wren, match, "Too late")
     App(site, rowan).call("POST", f"matches/{match.public_id}/block")
     page.context.unroute_all()
     expect(page.locator("#refused")).to_contain_text(
