@@ -86,7 +86,7 @@ def test_everything_that_a_member_can_fetch_is_the_same_whatever_their_match_did
         fetch(request)  # fills the process's caches
     silence = all_seen_after([])
     assert "Answer by" in str(silence) or own_answer
-    assert len(silence["mail"]) == (0 if own_answer else 1)
+    assert len(silence["mail"]) == (0 if own_answer == "no" else 1)  # a reminder, or word of the end
     for deed, calls in deeds(match, member).items():
         differing = [request for request, seen in all_seen_after(calls).items() if seen != silence[request]]
         if (own_answer, deed) == ("yes", "says yes"):
