@@ -26,8 +26,7 @@ def two_yeses(member: Member, match_id: str) -> News | None:
 
 @writes(Notice.Kind.MESSAGES)
 def unread(member: Member, match_id: str) -> News | None:
-    chat = inbox_for(member).filter(match=int(match_id)).values("unread").first()
-    if chat is None or not chat["unread"]:
+    if not inbox_for(member).filter(Q(unread__gt=0), match=int(match_id)).exists():
         return None
     return News(
         _("You have unread messages"),

@@ -3,6 +3,8 @@ from typing import Any
 
 from django import forms
 
+from members.text import visible
+
 
 class LongTextField(forms.CharField):
     """Text of several lines. A browser posts each line break as two characters, and it counts as one."""
@@ -10,7 +12,7 @@ class LongTextField(forms.CharField):
     widget = forms.Textarea({"rows": 4})
 
     def to_python(self, value: Any) -> str | None:
-        return super().to_python(value and re.sub("\r\n?", "\n", value))
+        return super().to_python(value and visible(re.sub("\r\n?", "\n", value)))
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         # Given `maxlength`, a browser cuts a paste short without a word, and counts an emoji as two.

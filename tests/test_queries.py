@@ -24,9 +24,9 @@ QUERIES = {
         inbox match never-match notification-settings report unmatch unsubscribe
     """,
     5: """
-        api:match chat contour mfa_index photo photo-job rate you your-type
+        api:match contour mfa_index photo photo-job rate you your-type
     """,
-    6: "past-matches",
+    6: "chat past-matches",
     7: "home",
     22: "api:export",
 }

@@ -11,6 +11,7 @@ from matching.matches import match_for
 from members.models import Community, Pool
 from members.profiles import update_profile
 from members.text import visible
+from safety.forms import AdminEraseForm, DecisionForm
 from safety.models import Report
 from safety.reports import report_match
 
@@ -36,3 +37,10 @@ def test_no_field_takes_text_that_cannot_be_seen(member, mutual_match, text):
         with pytest.raises(ValidationError, match=r"blank|Write something|can be seen"):
             attempt()
     assert report_match(side=side, reason=Report.Reason.values[0], note=text).note == ""
+
+
+def test_staff_cannot_give_an_unseen_reason_or_warning():
+    assert "note" in AdminEraseForm({"note": NOTHING}).errors
+    form = DecisionForm({"action": "warn", "message": NOTHING})
+    form.full_clean()
+    assert form.cleaned_data["message"] == ""  # which `decide` refuses
