@@ -20,8 +20,8 @@ env = variables.Variables()
 
 # The mode
 
-DEMO = env.bool("MKQ_DEMO", default=False)
-DATA_DIR = Path(env.str("MKQ_DATA_DIR", default="") or user_data_path("mkq")).expanduser().resolve()
+DEMO = env.read("MKQ_DEMO", variables.switch, default=False)
+DATA_DIR = env.read("MKQ_DATA_DIR", variables.folder, default=user_data_path("mkq")).resolve()
 if DEMO:
     # The demo reads no other variable, so that it can never reach a real site's services.
     DATA_DIR = DATA_DIR / "demo"
@@ -32,7 +32,7 @@ else:
 DATABASE_URL = env.read("DATABASE_URL", variables.database_url, default="")
 REDIS_URL = env.read("REDIS_URL", variables.redis_url, default="")
 EMBEDDED = not REDIS_URL
-DEBUG = env.bool("MKQ_DEBUG", default=False)
+DEBUG = env.read("MKQ_DEBUG", variables.switch, default=False)
 LOG_LEVEL = env.read("MKQ_LOG_LEVEL", variables.log_level, default="WARNING")
 
 GIVEN_SECRET_KEY = env.str("SECRET_KEY", default="")

@@ -10,6 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, OperationalError
 
 FULL_DISK = "The disk is full, or takes no more. Free some space, and try again."
+UNUSABLE_PATH = {errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTDIR, errno.EEXIST, errno.ENAMETOOLONG}
 SQLITE = {
     "FULL": FULL_DISK,
     "IOERR": "The disk failed to read or write, most likely because it is full. Free some space.",
@@ -31,7 +32,7 @@ def advice_for(error: BaseException) -> str | None:
     if isinstance(error, OSError):
         if error.errno in {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}:
             return FULL_DISK
-        if error.filename and error.errno in {errno.EACCES, errno.EROFS, errno.ENOTDIR, errno.EEXIST}:
+        if error.filename and error.errno in UNUSABLE_PATH:
             return f"Cannot use {error.filename}: {error.strerror}. Check MKQ_DATA_DIR, and who owns it."
     state = getattr(cause, "sqlstate", None)
     if state in UNDEFINED_IN_POSTGRES or str(cause).startswith(("no such table", "no such column")):

@@ -7,6 +7,7 @@ import ipaddress
 import re
 from collections.abc import Callable
 from email.utils import formataddr, parseaddr
+from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
@@ -19,6 +20,7 @@ T = TypeVar("T")
 
 LOCAL_HOSTS = {"localhost", "127.0.0.1", "::1"}
 LOG_LEVELS = ["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
+OFF = {"0", "false", "off", "n", "no"}
 HOST_NAME = re.compile(r"[\w-]+(\.[\w-]+)*")
 LOGIN = re.compile(r"(?P<scheme>[\w+]+://)(?P<user>[^:/]*):(?P<password>.*)@(?P<rest>[^@]*)")
 AT_SIGN_IN_QUERY = re.compile(r"[?&][a-z_]{4,}=[^@]*@[^@]*$")
@@ -126,6 +128,19 @@ def count(typed: str) -> int:
     if not (typed.isdecimal() and int(typed)):
         raise ValidationError(f"It should be a whole number from 1 up, not {typed!r}.")
     return int(typed)
+
+
+def switch(typed: str) -> bool:
+    if typed.lower() not in {*Env.BOOLEAN_TRUE_STRINGS, *OFF}:
+        raise ValidationError(f"It should be 1 for on or 0 for off, not {typed!r}.")
+    return typed.lower() not in OFF
+
+
+def folder(typed: str) -> Path:
+    try:
+        return Path(typed).expanduser()
+    except RuntimeError:
+        raise ValidationError(f"It should be a path like ~/mkq or /srv/mkq, not {typed!r}.") from None
 
 
 def one_line(typed: str) -> str:

@@ -77,6 +77,8 @@ def test_a_sound_database_url_is_left_as_it_is(url):
         (variables.database_url, "postgres://ada:hunter2@db:port/mkq"),
         (variables.redis_url, "redis://:hunter2@cache/first"),
         (variables.sender, "The team"),
+        (variables.switch, "maybe"),
+        (variables.folder, "~no-such-user/mkq"),
         (variables.count, "0"),
         (variables.count, "ten"),
     ],
