@@ -38,7 +38,9 @@ def test_a_photo_can_be_dropped_or_pasted(person, kind):
 def test_the_cameras_picture_is_traced(person):
     person.press("Use the camera")
     person.press("Take the photo")
-    expect(person.page.get_by_role("alert")).to_contain_text("couldn’t find a face")  # it films a test card
+    expect(person.page.locator("main [role=alert]")).to_contain_text(
+        "couldn’t find a face"
+    )  # it films a test card
 
 
 def test_a_large_photo_is_shrunk_before_it_is_sent(person):
@@ -53,7 +55,7 @@ def test_a_large_photo_is_shrunk_before_it_is_sent(person):
 def test_a_failed_upload_says_so_and_can_be_tried_again(person):
     person.page.context.set_offline(True)
     choose(person, portrait())
-    expect(person.page.get_by_role("alert")).to_contain_text("Check your connection")
+    expect(person.page.locator("main [role=alert]")).to_contain_text("Check your connection")
     person.page.context.set_offline(False)
     choose(person, portrait())
     person.sees("Here you are")
