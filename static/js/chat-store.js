@@ -31,9 +31,4 @@ export class Store {
   remove(id) {
     outbox.remove(this.outbox + id);
   }
-
-  // What waits is left for the next page, which will say that it could not be sent.
-  clear() {
-    this.draft = "";
-  }
 }

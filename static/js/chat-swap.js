@@ -1,6 +1,7 @@
 // "Swap contact details": the strip above the thread, and its dialog.
 
 import { api } from "./api.js";
+import { settle } from "./forms.js";
 
 const dialog = document.querySelector("#swap");
 const input = dialog.querySelector("#contact");
@@ -33,6 +34,7 @@ async function change(method, body) {
   problem.hidden = true;
   try {
     const state = await api(method, dialog.dataset.url, body);
+    settle();
     correcting = false;
     if (state.partner_contact) dialog.querySelector("#swap-close").focus();
     else dialog.close();

@@ -205,7 +205,7 @@ const link = new Link({
   path: () => `${page.socket}?after=${thread.newest}`,
   onFrame: (frame) => on[frame.type]?.(frame),
   onDrop,
-  onEnd: () => store.clear(),
+  onEnd: () => (store.draft = ""), // the next page shows any message that was still waiting
 });
 
 $("#earlier").addEventListener("click", loadEarlier);

@@ -1,6 +1,6 @@
 // The photo step: camera, file, drop or paste. The picture is shrunk here if the browser can read it.
 
-import { ApiError, csrfToken } from "./api.js";
+import { ApiError, asMember, csrfToken } from "./api.js";
 import { followJob } from "./photo-job.js";
 
 const LONGEST_SIDE = 2400; // leaves a half-length portrait's face large enough to trace
@@ -65,7 +65,7 @@ async function send(original) {
     const photo = await shrink(original);
     if (photo.size > Number(form.dataset.maxBytes)) throw new Error(form.dataset.tooLarge);
     // A pushed entry would outlive this script: after a reload, Back would change only the address.
-    history.replaceState(null, "", `${(await upload(photo)).id}/`);
+    history.replaceState(null, "", `${(await asMember(() => upload(photo))).id}/`);
     video.srcObject?.getTracks().forEach((track) => track.stop());
     followJob(photo);
   } catch (error) {
