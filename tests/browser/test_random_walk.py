@@ -36,7 +36,9 @@ class Walker:
         }
 
     def write(self):
-        self.page.goto(f"/chats/{self.chat.public_id}/")
+        with self.page.expect_websocket(lambda socket: str(self.chat.public_id) in socket.url) as opened:
+            self.page.goto(f"/chats/{self.chat.public_id}/", wait_until="commit")
+        opened.value.wait_for_event("framereceived")  # or a lost login would end the page before the tap
         self.done["messages"].append(text := f"Hello {self.rng.getrandbits(20)}")
         self.page.get_by_label("Message", exact=True).fill(text)
         return self.page.get_by_role("button", name="Send", exact=True)
@@ -85,8 +87,8 @@ class Walker:
     def lose_the_login(self, button, waits):
         expire(self.member)
         button.click()
-        if waits:
-            self.page.goto("/you/")
+        if self.page.url.endswith("/rate/"):  # the other pages go to the login by themselves
+            self.page.get_by_role("link", name="Log in again").click()
         expect(self.page.get_by_text("You were logged out before everything was sent")).to_be_visible()
         log_in(self.page, self.member)
         if not waits:

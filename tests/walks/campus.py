@@ -51,5 +51,6 @@ class Campus:
         action = Decision.Action.SUSPEND if member.in_good_standing else Decision.Action.LIFT
         decide(moderator=self.moderator, address_hash=member.address_hash, action=action)
 
-    def expire_sessions(self, member):
+    @staticmethod
+    def expire_sessions(member):
         Session.objects.filter(member=member).delete()

@@ -138,6 +138,16 @@ class Walker:
         if form := self.filled_form():
             self.send(*form)
 
+    def tap_after_the_session_has_expired(self):
+        """Then log in where the site asks, and see where that leads."""
+        if self.member and self.tab.page.buttons:
+            Campus.expire_sessions(self.member)
+            self.tap()
+            page = self.tab.page
+            if route(page.url).url_name == "account_login" and not page.refuses:
+                log_in = submission(page, page.buttons[0], self.answers())
+                self.expect_a_page(self.tab.show(self.send(*log_in)))
+
     def write(self):
         """As the chat's script does, with a retry if it heard nothing back."""
         for chat in self.tab.page.shown("#chat"):
@@ -179,6 +189,7 @@ STEP_WEIGHTS = {
     Walker.open_a_chat_mail: 6,
     Walker.go_back_to_a_stale_copy: 4,
     Walker.tap_and_lose_the_connection: 3,
+    Walker.tap_after_the_session_has_expired: 4,
     Walker.reload: 3,
     Walker.open_a_bookmark: 6,
     Walker.send_a_photo: 1,
@@ -186,7 +197,7 @@ STEP_WEIGHTS = {
 
 
 def something_happens(campus, walker, rng, ledger):
-    event, member = rng.choice(["deadline", "suspension", "expiry", "expiry"]), walker.member
+    event, member = rng.choice(["deadline", "suspension", "expiry"]), walker.member
     print(f"{walker.email}: {event}")
     if event == "deadline":
         unpaused = list(Member.objects.filter(paused=""))
