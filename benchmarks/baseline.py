@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LassoCV
 
-from contours.geometry.features import features
-from matching.simulation import World, draw_ratings
-from matching.simulation.study import Deck
+from contours.maths.geometry.features import features
+from matching.maths.simulation import World, draw_ratings
+from matching.maths.simulation.study import SimulatedDeck
 
 
 def standardise(values: NDArray, like: NDArray) -> NDArray:
@@ -27,7 +27,7 @@ def lasso_predictions(
 ) -> NDArray:
     """(viewers, contours), after rating random cards. By default everybody views everybody."""
     rng = np.random.default_rng([world.seed, ratings])
-    deck = Deck.deal(rng)
+    deck = SimulatedDeck.deal(rng)
     raw = features(deck.contours)
     cards = standardise(raw, raw)
     faces = standardise(features(world.contours if contours is None else contours), raw)

@@ -22,8 +22,8 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
 
 from benchmarks.report import parser, show
-from benchmarks.servers import LOOPBACK, Process, free_port, is_listening, services
-from benchmarks.site import Site, attach
+from harness.servers import LOOPBACK, Process, free_port, is_listening, services
+from harness.site import Site, attach
 
 MESSAGES_A_SECOND = 100
 HEARTBEAT = 25  # seconds, as in static/js/chat-link.js
@@ -128,10 +128,10 @@ def make_chats(sockets: int) -> list[tuple[str, str]]:
     from django.test import Client
     from django.utils import timezone
 
-    from benchmarks.population import populate
+    from harness.population import populate
+    from matching.maths.simulation import World
     from matching.models.matches import Match, Side
     from matching.models.rounds import Round
-    from matching.simulation import World
     from members.models import Community, Member, Pool
 
     pool, now = Pool.objects.create(name="Campus"), timezone.now()

@@ -20,9 +20,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.report import parser, show
-from benchmarks.servers import Process, services, wait_until
-from benchmarks.site import Site, attach
 from benchmarks.web.visitor import PASSWORD, Visitor, exchange
+from harness.servers import Process, services, wait_until
+from harness.site import Site, attach
 
 DOWN, UP = 2, 5  # seconds, for each fault
 SETTLING = 360  # seconds allowed for the last jobs to end

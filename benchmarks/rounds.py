@@ -16,16 +16,16 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.baseline import lasso_predictions
 from benchmarks.report import parser, show
-from contours.geometry.shape_model import GENDERS, shipped
-from contours.geometry.veil import Taste, veil
-from matching.pairing import policy
-from matching.pairing.entrants import Entrants
-from matching.pairing.solve import pair, pair_exactly
-from matching.simulation import World, calibrate, yes_chance
-from matching.simulation.study import Study
-from matching.simulation.world import MEAN_RATING, NOISE
-from matching.taste import describe
-from matching.taste.posterior import PROBIT_TO_LOGIT, YES
+from contours.maths.geometry.shape_model import GENDERS, shipped
+from contours.maths.geometry.veil import Viewer, veil
+from matching.maths.pairing import policy
+from matching.maths.pairing.entrants import Entrants
+from matching.maths.pairing.solve import pair, pair_exactly
+from matching.maths.simulation import World, calibrate, yes_chance
+from matching.maths.simulation.study import Study
+from matching.maths.simulation.world import MEAN_RATING, NOISE
+from matching.maths.taste_model import describe
+from matching.maths.taste_model.posterior import PROBIT_TO_LOGIT, YES
 
 T = TypeVar("T")
 NO_PAIRS = np.empty((0, 2), int)
@@ -78,7 +78,7 @@ def through_the_veil(world: World, study: Study, pairs: np.ndarray, rng: np.rand
     veils = world.contours[shown]
     for code in np.unique(world.genders[shown]):
         these = world.genders[shown] == code
-        taste = Taste(partial(face_vectors, study, code), study.tastes.vectors[viewers[these]])
+        taste = Viewer(partial(face_vectors, study, code), study.tastes.vectors[viewers[these]])
         veils[these] = veil(veils[these], shipped(GENDERS[code]), taste, rng)
     return world.coordinates(veils, world.genders[shown])
 

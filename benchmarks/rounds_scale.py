@@ -19,10 +19,10 @@ from django.utils import timezone
 from threadpoolctl import threadpool_limits
 
 from benchmarks.report import parser, show
-from benchmarks.servers import Process, services, wait_until
-from benchmarks.site import CELERY, attach, clean_environment
-from matching.simulation import World
-from matching.taste import DIMENSIONS
+from harness.servers import Process, services, wait_until
+from harness.site import CELERY, attach, clean_environment
+from matching.maths.simulation import World
+from matching.maths.taste_model import DIMENSIONS
 
 TILE = 1024
 
@@ -82,7 +82,7 @@ def time_round(pool_id: int, workers: int, folder: Path) -> tuple[float, float, 
 
 
 def measure(members: int, folder: Path, *, second_worker: bool) -> dict[str, float]:
-    from benchmarks.population import populate
+    from harness.population import populate
     from members.models import Community, Pool
 
     pool, world = Pool.objects.create(name=str(members)), World(members)

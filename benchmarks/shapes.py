@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from benchmarks.report import parser, show
 from benchmarks.veil import read_faces
-from contours.geometry import drawing, measures
-from contours.geometry.shape_model import GENDERS, ShapeModel, shipped
+from contours.maths.geometry import drawing, measures
+from contours.maths.geometry.shape_model import GENDERS, ShapeModel, shipped
 
 
 def variety(contours: NDArray, genders: NDArray) -> dict[str, float]:

@@ -18,12 +18,12 @@ from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import RepeatedStratifiedKFold
 
 from benchmarks.baseline import fit_lasso, standardise
-from benchmarks.faces import trace_folder
 from benchmarks.report import parser, show
 from benchmarks.taste_scores import correlation, interval
-from contours.geometry.features import features
-from matching.taste import Posterior, Prior, Ratings, describe, learn_prior
-from matching.taste.ratings import HIGHEST, LOWEST
+from contours.maths.geometry.features import features
+from harness.faces import trace_folder
+from matching.maths.taste_model import Posterior, Ratings, TastePrior, describe, learn_prior
+from matching.maths.taste_model.ratings import HIGHEST, LOWEST
 
 FOLDS = 5
 MOST_RATERS = 300  # for the prior; more only take longer
@@ -80,7 +80,7 @@ def run_split(
 
     plain, genders = features(rated.contours), rated.genders
     standard = standardise(plain, plain[seen])
-    priors: dict[str, tuple[Prior, NDArray]] = {}
+    priors: dict[str, tuple[TastePrior, NDArray]] = {}
     for name, described in [("mkq", describe(rated.contours).astype(float)), ("plain", plain)]:
         prior = learn_prior(described[seen], genders[seen], ratings, rng)
         priors[name] = prior, prior.faces(described[unseen], genders[unseen])

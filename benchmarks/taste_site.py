@@ -19,9 +19,9 @@ from django.urls import include, path, reverse
 from threadpoolctl import threadpool_limits
 
 from benchmarks.report import parser, show
-from benchmarks.servers import services
-from benchmarks.site import attach, clean_environment
-from matching.simulation import World
+from harness.servers import services
+from harness.site import attach, clean_environment
+from matching.maths.simulation import World
 
 FEW, MANY = 40, 550  # ratings by one member, of the 600 cards of a gender
 
@@ -68,8 +68,8 @@ def time_requests(member_id: int) -> dict[str, float]:
 
 
 def measure(sizes: tuple[int, ...]) -> dict[str, float]:
-    from benchmarks.population import populate
-    from matching.tastes import load_vectors, refit_tastes
+    from harness.population import populate
+    from matching.tastes.refitting import load_vectors, refit_tastes
     from members.models import Community, Member, Pool
 
     figures: dict[str, float] = {}

@@ -9,13 +9,13 @@ from threadpoolctl import threadpool_limits
 from benchmarks.baseline import fit_lasso, lasso_predictions, standardise
 from benchmarks.report import parser, show
 from benchmarks.taste_scores import correlation
-from contours.geometry.features import features
-from contours.geometry.measures import traits
-from contours.geometry.shape_model import GENDERS, shipped
-from matching.simulation import Study, World, calibrate, coordinates, draw_ratings, yes_chance
-from matching.simulation.world import draw_faces
-from matching.taste import Posterior, Ratings, describe, fit_members, learn_prior
-from matching.taste.explaining import Explainer
+from contours.maths.geometry.features import features
+from contours.maths.geometry.measures import traits
+from contours.maths.geometry.shape_model import GENDERS, shipped
+from matching.maths.simulation import Study, World, calibrate, coordinates, draw_ratings, yes_chance
+from matching.maths.simulation.world import draw_faces
+from matching.maths.taste_model import Posterior, Ratings, describe, fit_members, learn_prior
+from matching.maths.taste_model.explaining import Explainer
 
 MEMBERS, RATINGS, FRESH_FACES = 2_000, 20, 400
 NINETY = 1.645  # standard deviations

@@ -17,13 +17,13 @@ from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import KFold
 
 from benchmarks import veil_attacks as attacks
-from benchmarks.faces import trace_folder
 from benchmarks.report import parser, show
-from contours.geometry import layout
-from contours.geometry.shape_model import GENDERS, ShapeModel, shipped
-from contours.geometry.veil import RATING_BANDS, SMILE_BANDS, Bands, Taste, disclose, draw, veil
-from matching.simulation import Study, World, calibrate
-from matching.taste import describe
+from contours.maths.geometry import layout
+from contours.maths.geometry.shape_model import GENDERS, ShapeModel, shipped
+from contours.maths.geometry.veil import RATING_BANDS, SMILE_BANDS, Bands, Viewer, disclose, draw, veil
+from harness.faces import trace_folder
+from matching.maths.simulation import Study, World, calibrate
+from matching.maths.taste_model import describe
 
 CURVE = ((2, 2), (3, 3), (4, 3), (7, 6), (10, 8), (20, 16))  # numbers of rating and smile bands
 # Normal noise, in standard deviations, that keeps about as much of the readings as the bands do.
@@ -37,7 +37,7 @@ class Gallery:
     rows: NDArray
     contours: NDArray
     model: ShapeModel
-    taste: Taste
+    taste: Viewer
 
     def rate(self, contours: NDArray) -> NDArray:
         return self.taste.face_vectors(contours) @ self.taste.vectors
@@ -153,7 +153,7 @@ def galleries_of(study: Study, viewer: int, contours: NDArray, genders: NDArray)
             np.flatnonzero(genders == gender),
             contours[genders == gender],
             shipped(GENDERS[gender]),
-            Taste(partial(face_vectors, gender=gender), study.tastes.vectors[viewer]),
+            Viewer(partial(face_vectors, gender=gender), study.tastes.vectors[viewer]),
         )
         for gender in np.unique(genders)
     ]

@@ -19,8 +19,9 @@ from chat.serializers import (
     StateSerializer,
 )
 from chat.swaps import offer_contact, withdraw_contact
+from common.api.base import NewestFirst, validated
 from matching.models.matches import Side
-from members.api.base import ApiRequest, NewestFirst, validated
+from members.api.access import ApiRequest
 
 
 class InboxEntrySerializer(serializers.Serializer):

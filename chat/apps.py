@@ -8,7 +8,7 @@ class ChatConfig(AppConfig):
     def ready(self) -> None:
         from allauth.account.signals import password_changed, password_reset, password_set
 
-        from chat.live import on_logout, on_password_change
+        from chat.nudges import on_logout, on_password_change
 
         user_logged_out.connect(on_logout)
         for signal in (password_changed, password_reset, password_set):

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from chat.models import Message, Seat
 from chat.prepared import Prepared, slot
-from matching.matches import match_for
+from matching.matches.fetching import match_for
 from matching.models.matches import Match, Side
 from members.models import Member
 

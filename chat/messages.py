@@ -12,13 +12,13 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from chat.chats import Ended, lock_chat
-from chat.live import announce_change
 from chat.models import LONGEST_MESSAGE, Message, Preference, Seat
+from chat.nudges import announce_change
 from chat.prepared import Prepared, slot
+from common.limits import limit
+from common.text import visible
 from matching.models.matches import Match, Side
-from members.limits import limit
 from members.models import Member
-from members.text import visible
 from notifications.models import Notice
 from notifications.outbox import notify_unread, withdraw
 

@@ -2,7 +2,7 @@ from channels.routing import URLRouter
 from channels.security.websocket import WebsocketDenier
 from django.urls import path, re_path
 
-from chat.consumers import ChatSocket, InboxSocket
+from chat.sockets import ChatSocket, InboxSocket
 
 sockets = URLRouter(
     [

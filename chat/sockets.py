@@ -1,203 +1,133 @@
-"""What every socket does: admit a member, keep to its limits, and close when the login ends."""
+"""The two sockets. docs/chat.md describes their frames."""
 
-import asyncio
-import json
-import logging
-import time
-from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
-from enum import IntEnum
-from typing import Any, ClassVar, TypeVar
-from urllib.parse import urlsplit
+from typing import Any
 
-from allauth.headless.internal.sessionkit import authenticate_by_x_session_token
-from channels.consumer import get_handler_name
-from channels.generic.websocket import AsyncJsonWebsocketConsumer
-from django.conf import settings
-from django.core.exceptions import ValidationError
-from django.db import OperationalError, close_old_connections, connection
 from django.db.models import Exists, QuerySet
-from django.db.models.functions import Now
-from django.http import Http404, QueryDict, parse_cookie
-from django.utils.translation import gettext as _
-from redis import RedisError
-from rest_framework import exceptions
+from django.http import QueryDict
 
-from chat import live
-from chat.chats import Ended
+from chat.chats import Ended, State, chat_for, state_query, unread_count
+from chat.messages import mark_read, send_message
+from chat.models import Message
+from chat.nudges import announce_typing
 from chat.prepared import Prepared, slot
-from members.access import hurdle_for
-from members.api.errors import respond_to_error
-from members.limits import TooOften, limit
-from members.models import Member, Session
+from chat.serializers import NewMessageSerializer, ReadSerializer, message_data
+from chat.socket_base import MemberSocket, in_thread, login_query
+from common.api.base import validated
+from matching.models.matches import Side
 
-logger = logging.getLogger(__name__)
-
-T = TypeVar("T")
-
-SOCKETS_A_MINUTE = 120
-FRAMES, FRAME_PERIOD = 200, 10
-
-# PostgreSQL takes longer to plan a socket's queries than to run them. See mkq.postgres.
-_threads = ThreadPoolExecutor(4, "socket", initializer=lambda: setattr(connection, "serves_sockets", True))
+BATCH = 200
 
 
-class Close(IntEnum):
-    TRY_LATER = 1013
-    LOGGED_OUT = 4401
-    WRONG_ORIGIN = 4403
-    NOT_FOUND = 4404
-    ENDED = 4410
-    TOO_OFTEN = 4429
+@Prepared
+def _admitted_state() -> QuerySet[Side, Any]:
+    return state_query().filter(Exists(login_query()))
 
 
-class Closing(Exception):
-    def __init__(self, code: Close) -> None:
-        self.code = code
+@Prepared
+def _admitted_messages() -> QuerySet[Message]:
+    chat = Message.objects.filter(Exists(login_query()), match=slot("match"), match__ended_at=None)
+    return chat.filter(number__gt=slot("after")).order_by("number")[:BATCH]
 
 
-async def in_thread(work: Callable[[], T]) -> T:
-    """Run database work, and hand the connection back.
+class InboxSocket(MemberSocket):
+    """Says when the list of chats may have changed."""
 
-    Channels' `database_sync_to_async` queues all sockets behind one thread, and runs in the socket's
-    context, where Django would open a Redis connection for every socket's cache.
-    """
+    unread: int | None = None
 
-    def run() -> T:
-        try:
-            return work()
-        finally:
-            close_old_connections()
+    def look(self) -> int:
+        self.check_login()
+        return unread_count(self.member)
 
-    return await asyncio.get_running_loop().run_in_executor(_threads, run)
+    async def catch_up(self, *, nudged: bool = False) -> None:
+        unread = await in_thread(self.look)
+        if nudged or unread != self.unread:
+            self.unread = unread
+            await self.send_json({"type": "inbox", "unread": unread})
 
+    async def chat_changed(self, event: dict[str, Any]) -> None:
+        await self.catch_up(nudged=True)
 
-def login_query() -> QuerySet[Member, Any]:
-    """A row for as long as the session, the password and the member's good standing last."""
-    session = Session.objects.filter(pk=slot("session"), expire_date__gt=Now())
-    member = Member.objects.filter(Exists(session), pk=slot("member"), password=slot("password"))
-    return member.filter(banned_at=None).exclude(suspended_until__gt=Now()).values_list("pk")
-
-
-_login = Prepared(login_query)
+    async def chat_typing(self, event: dict[str, Any]) -> None:
+        """Shown only in the chat itself."""
 
 
-class MemberSocket(AsyncJsonWebsocketConsumer):
-    """Subclasses say in `catch_up` what is new, and name their commands."""
+class ChatSocket(MemberSocket):
+    """One chat. It sends each message after the client's cursor once, in order, from the database."""
 
-    commands: ClassVar[set[str]] = {"ping"}
-    member: Member
-    frames, period = 0, 0.0
-
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        try:
-            await super().__call__(scope, receive, send)
-        except Closing as closing:
-            await self.close(closing.code)
-        except Http404:
-            await self.close(Close.NOT_FOUND)
-        except Ended:
-            await self.close(Close.ENDED)
-        except TooOften:
-            await self.close(Close.TOO_OFTEN)
-        except (RedisError, OperationalError) as error:
-            logger.warning("A socket is closed until the outage is over: %s", error)
-            if not hasattr(self, "base_send"):  # Channels subscribes before it sets this, or connects
-                self.base_send = send
-                await self.accept()
-            await self.close(Close.TRY_LATER)
-        finally:
-            if hasattr(self, "member"):
-                await live.leave(self.member.pk, self.channel_name)
-
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels' own takes a trip to its one database thread before every handler.
-        await getattr(self, get_handler_name(message))(message)
-
-    async def connect(self) -> None:
-        await self.accept()  # even to refuse: a browser is not told why a handshake failed
-        await in_thread(self.admit)
-        await self.join()
+    commands = {"ping", "send", "read", "typing"}
+    state: State | None = None
 
     def admit(self) -> None:
-        headers = {name.decode(): value.decode("latin-1") for name, value in self.scope["headers"]}
-        key = headers.get("x-session-token") or _cookie_from_this_site(headers)
-        login = authenticate_by_x_session_token(key)
-        if not (login and isinstance(login.user, Member)) or hurdle_for(login.user):
-            raise Closing(Close.LOGGED_OUT)
-        # A page names its member, as somebody else may have logged in on that browser since.
-        if QueryDict(self.scope["query_string"]).get("member") not in {None, str(login.user.public_id)}:
-            raise Closing(Close.LOGGED_OUT)
-        self.member = login.user
-        self.login: dict[str, Any] = {
-            "member": self.member.pk,
-            "password": self.member.password,
-            "session": key,
-        }
-        limit(self.member, "socket", times=SOCKETS_A_MINUTE, per=timedelta(minutes=1))
+        super().admit()
+        self.side = chat_for(self.member, self.scope["url_route"]["kwargs"]["public_id"])
+        self.side.member = self.member
+        newest, after = self.check().newest, QueryDict(self.scope["query_string"]).get("after", "")
+        self.cursor = min(newest, int(after[:10])) if after.isdecimal() else newest
 
-    def check_login(self) -> None:
-        if not _login.rows(**self.login):
-            raise Closing(Close.LOGGED_OUT)
+    def check(self) -> State:
+        """The chat's state, if the login still holds and the chat still runs."""
+        if rows := _admitted_state.rows(side=self.side.pk, **self.login):
+            return State.from_row(rows[0])
+        self.check_login()
+        raise Ended
 
-    async def join(self) -> None:
-        """Join first and look second, so that nothing falls between the two."""
-        await live.join(self.member.pk, self.channel_name)
-        await self.catch_up()
+    def fetch(self) -> list[Message]:
+        """The messages past the cursor, or none if access has been lost."""
+        query = _admitted_messages.bind(match=self.side.match_id, after=self.cursor, **self.login)
+        return list(Message.objects.raw(*query))
 
     async def catch_up(self) -> None:
-        raise NotImplementedError
+        state = await in_thread(self.check)
+        await self.deliver_up_to(state.newest)
+        # A message already says that it is the newest.
+        if self.state is None or state != self.state._replace(newest=state.newest):
+            self.state = state._replace(newest=self.cursor)
+            await self.send_json({"type": "state", **self.state._asdict()})
 
-    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        self.count_frame()
-        command = _parse(text_data)
-        try:
-            if command.get("type") not in list(self.commands):
-                raise ValidationError(_("Send a JSON object with a known type."), code="invalid")
-            handler: Callable[[dict[str, Any]], Awaitable[None]] = getattr(self, f"on_{command['type']}")
-            await handler(command)
-        except Ended:
-            raise
-        except (ValidationError, exceptions.ValidationError) as error:
-            response = respond_to_error(error, {})
-            assert response
-            refused = command.get("id")
-            await self.send_json(
-                {"type": "refused", "id": refused if isinstance(refused, str) else None, **response.data}
-            )
+    async def deliver_up_to(self, number: int) -> None:
+        while self.cursor < number:
+            messages = await in_thread(self.fetch)
+            if not messages:
+                await in_thread(self.check)  # which says why
+                return
+            for message in messages:
+                await self.deliver(message)
 
-    def count_frame(self) -> None:
-        period = time.monotonic() // FRAME_PERIOD
-        self.frames, self.period = self.frames + 1 if period == self.period else 1, period
-        if self.frames > FRAMES:
-            raise Closing(Close.TOO_OFTEN)
+    async def deliver(self, message: Message) -> None:
+        self.cursor = message.number
+        await self.send_json({"type": "message", **message_data(message, self.member.pk)})
 
-    async def on_ping(self, command: dict[str, Any]) -> None:
-        """The heartbeat also makes up for a dropped nudge, and renews a group that would expire in a day."""
-        await self.join()
-        await self.send_json({"type": "pong"})
+    async def on_send(self, command: dict[str, Any]) -> None:
+        def store() -> Message:
+            self.check_login()
+            given = validated(NewMessageSerializer, command)
+            return send_message(side=self.side, text=given["text"], client_id=given["id"])
 
-    async def login_changed(self, event: dict[str, Any]) -> None:
-        await in_thread(self.check_login)
+        message = await in_thread(store)
+        if message.number == self.cursor + 1:
+            await self.deliver(message)
+        await self.deliver_up_to(message.number)
+        await self.send_json({"type": "sent", "id": command["id"], "number": message.number})
 
-    async def login_ended(self, event: dict[str, Any]) -> None:
-        if event["login"] == live.login_mark(self.login["session"]):
-            raise Closing(Close.LOGGED_OUT)
+    async def on_read(self, command: dict[str, Any]) -> None:
+        def store() -> None:
+            self.check_login()
+            mark_read(side=self.side, **validated(ReadSerializer, command))
 
+        await in_thread(store)
 
-def _cookie_from_this_site(headers: dict[str, str]) -> str:
-    """Any site's script can open a socket with the member's cookie, but none can forge its Origin."""
-    key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME, "")
-    scheme = urlsplit(settings.SITE_URL).scheme
-    if key and headers.get("origin") not in {settings.SITE_URL, f"{scheme}://{headers.get('host')}"}:
-        raise Closing(Close.WRONG_ORIGIN)
-    return key
+    async def on_typing(self, command: dict[str, Any]) -> None:
+        def announce() -> None:
+            self.check()
+            announce_typing(side=self.side)
 
+        await in_thread(announce)
 
-def _parse(text: str | None) -> dict[str, Any]:
-    try:
-        command = json.loads(text or "")
-    except (ValueError, RecursionError):
-        return {}
-    return command if isinstance(command, dict) else {}
+    async def chat_changed(self, event: dict[str, Any]) -> None:
+        if event["match"] == self.side.match_id:
+            await (self.deliver_up_to(event["message"]) if event["message"] else self.catch_up())
+
+    async def chat_typing(self, event: dict[str, Any]) -> None:
+        if event["match"] == self.side.match_id:
+            await self.catch_up()
+            await self.send_json({"type": "typing"})

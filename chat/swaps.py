@@ -9,11 +9,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chat.chats import lock_chat
-from chat.live import announce_change
 from chat.messages import clean_text
 from chat.models import LONGEST_CONTACT, Seat
+from chat.nudges import announce_change
+from common.limits import limit
 from matching.models.matches import Side
-from members.limits import limit
 from notifications.models import Notice
 from notifications.outbox import UNREAD_WAIT, notify
 

@@ -12,7 +12,7 @@ from chat.chats import Ended, State, chat_for, inbox_for, state_of
 from chat.messages import messages_of, preference_of, set_read_marks
 from chat.models import LONGEST_CONTACT, LONGEST_MESSAGE, Preference
 from chat.serializers import message_data
-from matching.introductions import introduction_for
+from matching.matches.introductions import introduction_for
 from matching.models.matches import Side
 from members.access import MemberRequest, member_required
 

@@ -8,11 +8,12 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from contours import own, photos
-from contours.files import contour_file
-from contours.geometry.drawing import svg
+from common.api.base import validated
+from contours import consent, own_contour, photos
+from contours.downloads import contour_file
+from contours.maths.geometry.drawing import svg
 from contours.models import Contour, PhotoJob
-from members.api.base import ApiRequest, validated
+from members.api.access import ApiRequest
 
 
 class ConsentSerializer(serializers.Serializer):
@@ -63,11 +64,11 @@ class ContourSerializer(serializers.ModelSerializer[Contour]):
 class ConsentView(APIView):
     def get(self, request: ApiRequest) -> Response:
         """Whether you have agreed to having your face traced."""
-        return Response({"given": own.has_consented(request.user)})
+        return Response({"given": consent.has_consented(request.user)})
 
     def put(self, request: ApiRequest) -> Response:
         """Agree. An app shows the words of /you/consent/ first."""
-        own.give_consent(member=request.user)
+        consent.give_consent(member=request.user)
         return self.get(request)
 
 
@@ -100,14 +101,14 @@ class ContourView(APIView):
     @extend_schema(responses=ContourSerializer)
     def get(self, request: ApiRequest) -> Response:
         """Your exact contour and its 94 features."""
-        return Response(ContourSerializer(own.contour_for(request.user)).data)
+        return Response(ContourSerializer(own_contour.contour_for(request.user)).data)
 
 
 class ContourPictureView(APIView):
     @extend_schema(responses={(200, "image/png"): bytes})
     def get(self, request: ApiRequest) -> HttpResponse:
         """Your exact contour as a PNG."""
-        return contour_file(own.contour_for(request.user), "png")
+        return contour_file(own_contour.contour_for(request.user), "png")
 
 
 urlpatterns = [

@@ -8,8 +8,8 @@ import numpy as np
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
-from contours.geometry.layout import pack, unpack
-from contours.geometry.shape_model import MIN_FACES, ShapeModel, shipped
+from contours.maths.geometry.layout import pack, unpack
+from contours.maths.geometry.shape_model import MIN_FACES, ShapeModel, shipped
 from contours.models import Card, Contour, Deck
 from members.models import Gender
 

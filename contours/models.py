@@ -7,8 +7,8 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from contours.geometry.layout import unpack
-from contours.vision.refusals import Cause
+from contours.maths.geometry.layout import unpack
+from contours.maths.vision.refusals import Cause
 from members.models import Gender, Member
 
 

@@ -10,12 +10,13 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from common.limits import limit
+from contours.consent import has_consented
+from contours.maths.vision.refusals import MAX_BYTES, Cause
 from contours.models import Contour, PhotoJob
-from contours.own import has_consented, set_contour
+from contours.own_contour import set_contour
 from contours.tasks import trace_photo
 from contours.tracing import LONGEST_WAIT, photo_key
-from contours.vision.refusals import MAX_BYTES, Cause
-from members.limits import limit
 from members.models import Member
 
 # A whole request, with room for the form around the photo.

@@ -7,10 +7,10 @@ from datetime import timedelta
 from django.core.cache import cache
 from django.utils import timezone
 
-from contours.geometry.layout import pack
+from contours.maths.geometry.layout import pack
+from contours.maths.vision import PIPELINE_VERSION, trace
+from contours.maths.vision.refusals import PhotoRefused
 from contours.models import PhotoJob
-from contours.vision import PIPELINE_VERSION, trace
-from contours.vision.refusals import Refused
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ def _outcome(photo: bytes | None) -> dict[str, object]:
     try:
         tracing = trace(photo)
         packed = pack(tracing.points)
-    except Refused as refusal:
+    except PhotoRefused as refusal:
         return {"state": PhotoJob.State.REFUSED, "cause": refusal.cause}
     except Exception as error:
         # A decoder's message may quote the photo, so only an import's is logged.

@@ -9,10 +9,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from contours import own, photos
-from contours.files import contour_file
+from contours import photos
+from contours.consent import give_consent, has_consented
+from contours.downloads import contour_file
+from contours.maths.vision.refusals import MAX_BYTES, Cause
 from contours.models import Contour, PhotoJob
-from contours.vision.refusals import MAX_BYTES, Cause
+from contours.own_contour import contour_for, example_veil
 from members.access import MemberRequest, member_required
 
 
@@ -35,14 +37,14 @@ def _step(request: MemberRequest, template: str, status: int = 200, **context: o
 def consent(request: MemberRequest) -> HttpResponse:
     form = ConsentForm(request.POST or None)
     if form.is_valid():
-        own.give_consent(member=request.user)
+        give_consent(member=request.user)
         return redirect("photo")
     return _step(request, "consent", form=form)
 
 
 @member_required
 def photo(request: MemberRequest) -> HttpResponse:
-    if not own.has_consented(request.user):
+    if not has_consented(request.user):
         return redirect("consent")
     if upload := request.FILES.get("photo"):
         try:
@@ -91,10 +93,10 @@ def keep(request: MemberRequest, public_id: UUID) -> HttpResponse:
 def own_contour(request: MemberRequest) -> HttpResponse:
     if not (contour := Contour.objects.filter(member=request.user).first()):
         return redirect("photo")
-    context = {"exact": contour.points, "veiled": own.example_veil(member=request.user, contour=contour)}
+    context = {"exact": contour.points, "veiled": example_veil(member=request.user, contour=contour)}
     return render(request, "contours/contour.html", context)
 
 
 @member_required
 def download(request: MemberRequest, kind: str) -> HttpResponse:
-    return contour_file(own.contour_for(request.user), kind)
+    return contour_file(contour_for(request.user), kind)

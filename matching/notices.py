@@ -4,8 +4,8 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from matching.matches.deadlines import said_yes_in_vain
 from matching.models.matches import Side
-from matching.rounds.tending import said_yes_in_vain
 from members.models import Member
 from notifications.models import Notice
 from notifications.news import News, writes

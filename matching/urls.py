@@ -1,3 +1,3 @@
-from matching.views import matches, rate, your_type
+from django.urls import include, path
 
-urlpatterns = [*rate.urlpatterns, *your_type.urlpatterns, *matches.urlpatterns]
+urlpatterns = [path("", include("matching.tastes.views")), path("", include("matching.matches.views"))]

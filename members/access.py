@@ -10,16 +10,15 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 
+from common.views import View
 from members.models import Member
-
-View = Callable[..., HttpResponseBase]
 
 
 class MemberRequest(HttpRequest):
     user: Member
 
 
-class Hurdle(Enum):
+class Obstacle(Enum):
     """What keeps an account from dating, and the page that deals with it."""
 
     RESTRICTED = "restricted"
@@ -27,21 +26,23 @@ class Hurdle(Enum):
     NO_PROFILE = "profile"
 
 
-def hurdle_for(member: Member) -> Hurdle | None:
+def obstacle_for(member: Member) -> Obstacle | None:
     if not member.in_good_standing:
-        return Hurdle.RESTRICTED
+        return Obstacle.RESTRICTED
     if member.community_id is None:
-        return Hurdle.NO_COMMUNITY
-    return None if member.has_profile else Hurdle.NO_PROFILE
+        return Obstacle.NO_COMMUNITY
+    return None if member.has_profile else Obstacle.NO_PROFILE
 
 
-def _admitting(*hurdles: Hurdle | None) -> Callable[[View], View]:
+def _admitting(*obstacles: Obstacle | None) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: MemberRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-            hurdle = hurdle_for(request.user)
+            obstacle = obstacle_for(request.user)
             return (
-                redirect(hurdle.value) if hurdle and hurdle not in hurdles else view(request, *args, **kwargs)
+                redirect(obstacle.value)
+                if obstacle and obstacle not in obstacles
+                else view(request, *args, **kwargs)
             )
 
         return login_required(guarded)
@@ -50,4 +51,4 @@ def _admitting(*hurdles: Hurdle | None) -> Callable[[View], View]:
 
 
 member_required = _admitting()
-newcomer_allowed = _admitting(Hurdle.NO_PROFILE)
+newcomer_allowed = _admitting(Obstacle.NO_PROFILE)

@@ -1,4 +1,4 @@
-"""Pools and communities. The members' own pages are in mkq/admin.py."""
+"""Pools and communities. The members' own pages are in mkq/staff/admin.py."""
 
 from typing import Any
 

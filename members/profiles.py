@@ -1,14 +1,13 @@
-"""What a member says about themselves, and whether they are in the rounds."""
+"""What a member says about themselves."""
 
 import unicodedata
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from common.text import ink
 from members.models import Gender, Member
-from members.text import ink
 from members.time_zones import find_time_zone
 
 EDITABLE = ["display_name", "birth_date", "gender", "seeks", "age_min", "age_max", "height_cm", "time_zone"]
@@ -42,22 +41,3 @@ def _clean_name(typed: str) -> str:
         and unicodedata.bidirectional(character) not in {"LRO", "RLO", "LRE", "RLE"}
     )
     return name if any(unicodedata.category(character)[0] in "LNS" for character in ink(name)) else ""
-
-
-def pause(*, member: Member, why: Member.Pause = Member.Pause.CHOSEN) -> None:
-    """Sit out rounds. Open matches and chats carry on."""
-    member.paused = why
-    member.save(update_fields=["paused"])
-
-
-def resume(*, member: Member) -> None:
-    if member.paused:
-        member.paused, member.resumed_at = "", timezone.now()
-        member.save(update_fields=["paused", "resumed_at"])
-
-
-def set_admins_pause(*, member: Member, paused: bool) -> bool:
-    """Whether that changed anything. The member's own pause stays as it is."""
-    member.paused_by_admin = paused
-    changing = Member.objects.filter(pk=member.pk).exclude(paused_by_admin=paused)
-    return bool(changing.update(paused_by_admin=paused))

@@ -6,7 +6,9 @@ from allauth.mfa.webauthn import views as passkeys
 from django.urls import include, path, reverse_lazy
 from django.views.generic import RedirectView
 
-from members import code_pages, logins, views
+from members import views
+from members.login import expiry
+from members.login import views as login
 
 # There is no change of address: it names the community, and blocks and bans hang on it.
 ACCOUNT_PAGES = {
@@ -33,9 +35,9 @@ second_factors = [
 ]
 
 mailed_codes = [
-    path("confirm-email/", code_pages.confirm_address, name="account_email_verification_sent"),
-    path("password/reset/confirm/", code_pages.confirm_reset, name="account_confirm_password_reset_code"),
-    path("password/reset/complete/", code_pages.complete_reset, name="account_complete_password_reset"),
+    path("confirm-email/", login.confirm_address, name="account_email_verification_sent"),
+    path("password/reset/confirm/", login.confirm_reset, name="account_confirm_password_reset_code"),
+    path("password/reset/complete/", login.complete_reset, name="account_complete_password_reset"),
 ]
 
 urlpatterns = [
@@ -43,7 +45,7 @@ urlpatterns = [
     path("accounts/", include([page for page in allauth_pages if page.name in ACCOUNT_PAGES])),
     # allauth sends here whoever goes back to the code's page once logged in.
     path("accounts/email/", RedirectView.as_view(pattern_name="home"), name="account_email"),
-    path("accounts/current/", logins.current_login, name="current-login"),
+    path("accounts/current/", expiry.current_login, name="current-login"),
     path("you/profile/", views.profile, name="profile"),
     path("you/pause/", views.pause, name="pause"),
     path("you/resume/", views.resume, name="resume"),

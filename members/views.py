@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from members import profiles
+from members import pausing, profiles
 from members.access import MemberRequest, member_required, newcomer_allowed
 from members.ages import AGES_AROUND
 from members.forms import ProfileForm
@@ -38,14 +38,14 @@ def profile(request: MemberRequest) -> HttpResponse:
 @require_POST
 @member_required
 def pause(request: MemberRequest) -> HttpResponse:
-    profiles.pause(member=request.user)
+    pausing.pause(member=request.user)
     return redirect("home")
 
 
 @require_POST
 @member_required
 def resume(request: MemberRequest) -> HttpResponse:
-    profiles.resume(member=request.user)
+    pausing.resume(member=request.user)
     if request.user.paused_by_admin:
         messages.info(request, _("You have no pause of your own now, but an admin’s still holds."))
     else:

@@ -10,10 +10,10 @@ class MkqConfig(AppConfig):
     name = "mkq"
 
     def ready(self) -> None:
-        from mkq.roles import create_roles
+        from mkq.staff.permissions import create_roles
 
         import_module("mkq.celery")
-        import_module("mkq.checks")
+        import_module("mkq.hosting.checks")
         # Permissions are created app by app, so the roles wait for the last one.
         post_migrate.connect(create_roles, sender=apps.get_app_config("safety"))
 
@@ -24,4 +24,4 @@ class MkqStaticFilesConfig(StaticFilesConfig):
 
 
 class MkqAdminConfig(AdminConfig):
-    default_site = "mkq.admin_site.AdminSite"
+    default_site = "mkq.staff.site.AdminSite"

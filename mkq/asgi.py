@@ -18,7 +18,7 @@ def _application() -> object:
 
     from chat.routing import sockets
     from contours.photos import UPLOAD_LIMIT
-    from mkq.body_limit import limit_bodies
+    from mkq.hosting.body_limit import limit_bodies
 
     http = limit_bodies(
         pages,

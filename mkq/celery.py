@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import transaction
 from kombu import Queue
 
-from mkq.postgres import stop_pooling
+from common.postgres import stop_pooling
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mkq.settings")
 
@@ -20,16 +20,16 @@ SOON = timedelta(seconds=15)
 
 # Beat counts intervals from its own start, so anything rarer than a minute goes by the clock.
 PERIODIC: dict[str, timedelta | crontab] = {
-    "mkq.tasks.pulse_worker": PULSE,
-    "mkq.tasks.pulse_photo_worker": PULSE,
+    "mkq.hosting.tasks.pulse_worker": PULSE,
+    "mkq.hosting.tasks.pulse_photo_worker": PULSE,
     "members.tasks.clear_stale_accounts": crontab(minute="5"),
     "notifications.tasks.deliver_notices": SOON,
     "notifications.tasks.clear_old_notices": crontab(minute="10"),
     "contours.tasks.sweep_photo_jobs": SOON,
     "contours.tasks.refit_decks": crontab(minute="15"),
-    "matching.tasks.tastes.refit_tastes": crontab(minute="20"),
-    "matching.tasks.rounds.sweep_rounds": SOON,
-    "matching.tasks.rounds.tend_matches": timedelta(minutes=1),
+    "matching.tastes.tasks.refit_tastes": crontab(minute="20"),
+    "matching.rounds.tasks.sweep_rounds": SOON,
+    "matching.matches.tasks.follow_up_matches": timedelta(minutes=1),
     "safety.tasks.clear_old_evidence": crontab(minute="25"),
 }
 
@@ -47,11 +47,12 @@ app.conf.update(
     task_default_queue="general",
     task_queues=[Queue("general"), Queue("photos", routing_key="photos")],
     task_routes={
-        name: {"queue": "photos"} for name in ["contours.tasks.trace_photo", "mkq.tasks.pulse_photo_worker"]
+        name: {"queue": "photos"}
+        for name in ["contours.tasks.trace_photo", "mkq.hosting.tasks.pulse_photo_worker"]
     },
     worker_prefetch_multiplier=1,
     broker_connection_max_retries=None,
-    beat_scheduler="mkq.tasks.Scheduler",
+    beat_scheduler="mkq.hosting.tasks.Scheduler",
     beat_schedule={name: {"task": name, "schedule": when} for name, when in PERIODIC.items()},
 )
 app.set_default()

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from members.api.errors import error_body
+from common.api.errors import error_body
 
 
 def _error(request: HttpRequest, status: HTTPStatus, title: str, advice: str) -> HttpResponse:

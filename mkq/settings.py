@@ -11,8 +11,8 @@ from platformdirs import user_data_path
 
 from mkq.hosting import variables
 from mkq.hosting.kept import kept_in
-from mkq.logs import outage_in_one_line
-from mkq.secret import stored_key
+from mkq.hosting.logs import outage_in_one_line
+from mkq.hosting.secret_key import stored_key
 
 django_stubs_ext.monkeypatch()
 
@@ -69,6 +69,8 @@ SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
 
 INSTALLED_APPS = [
     "mkq.apps.MkqConfig",
+    "mkq.hosting",
+    "mkq.staff",
     "mkq.apps.MkqAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -82,6 +84,7 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    "common",
     "members",
     "notifications",
     "contours",
@@ -102,7 +105,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "members.logins.back_to_the_form",
+    "members.login.expiry.back_to_the_form",
     "mkq.middleware.no_blank_refusals",
     "mkq.middleware.member_time_zone",
     "safety.erased.ErasedMeanwhile",
@@ -133,12 +136,12 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "mkq.forms.Renderer"
+FORM_RENDERER = "common.forms.Renderer"
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [] if _assets == _package else [_assets / "static"]  # Django finds an app's own
 WHITENOISE_SKIP_COMPRESS_EXTENSIONS = ["map", "png"]
-STORAGES = {"staticfiles": {"BACKEND": "mkq.storage.StaticFiles"}}
+STORAGES = {"staticfiles": {"BACKEND": "mkq.hosting.static_files.StaticFiles"}}
 
 # A photo must never touch the disk. Django spills bodies past this size, so mkq.asgi refuses them first.
 FILE_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20
@@ -148,7 +151,7 @@ FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler
 
 DATABASES: dict[str, Any]
 if DATABASE_URL:
-    _postgres = env.db_url_config(DATABASE_URL, engine="mkq.postgres")
+    _postgres = env.db_url_config(DATABASE_URL, engine="common.postgres")
     _pool = {
         "min_size": 1,
         "max_size": env.read("MKQ_DATABASE_CONNECTIONS", variables.count, default=10),
@@ -214,7 +217,7 @@ DEFAULT_FROM_EMAIL = variables.from_header(GIVEN_SENDER, site_name=SITE_NAME, si
 # Accounts
 
 AUTH_USER_MODEL = "members.Member"
-AUTHENTICATION_BACKENDS = ["members.accounts.ConfirmedAccounts"]
+AUTHENTICATION_BACKENDS = ["members.login.adapter.ConfirmedAccounts"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ["MinimumLength", "CommonPassword", "NumericPassword"]
@@ -222,13 +225,13 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 
-ACCOUNT_ADAPTER = "members.accounts.AccountAdapter"
+ACCOUNT_ADAPTER = "members.login.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
-    "signup": "members.account_forms.SignupForm",
-    "login": "members.account_forms.LoginForm",
-    "reset_password": "members.account_forms.ResetPasswordForm",
-    "reset_password_from_key": "members.account_forms.ResetPasswordKeyForm",
-    "change_password": "members.account_forms.ChangePasswordForm",
+    "signup": "members.login.forms.SignupForm",
+    "login": "members.login.forms.LoginForm",
+    "reset_password": "members.login.forms.ResetPasswordForm",
+    "reset_password_from_key": "members.login.forms.ResetPasswordKeyForm",
+    "change_password": "members.login.forms.ChangePasswordForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_LOGIN_METHODS = {"email"}
@@ -255,8 +258,8 @@ MFA_PASSKEY_LOGIN_ENABLED = True
 MFA_TOTP_ISSUER = SITE_NAME
 MFA_TOTP_TOLERANCE = 1  # a code still counts for half a minute after the app has moved on
 MFA_FORMS = {
-    "authenticate": "members.factors.AuthenticateForm",
-    "activate_totp": "members.factors.ActivateAppForm",
+    "authenticate": "members.login.second_factors.AuthenticateForm",
+    "activate_totp": "members.login.second_factors.ActivateAppForm",
 }
 MFA_RATE_LIMITS = {"webauthn_login": "600/m/ip"}
 HEADLESS_CLIENTS = ["app"]
@@ -265,15 +268,15 @@ HEADLESS_CLIENTS = ["app"]
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "members.api.base.TokenAuthentication",
+        "members.api.access.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["members.api.base.IsMember"],
+    "DEFAULT_PERMISSION_CLASSES": ["members.api.access.IsMember"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "members.api.base.NewestFirst",
-    "DEFAULT_SCHEMA_CLASS": "members.api.schema.Schema",
-    "EXCEPTION_HANDLER": "members.api.errors.respond_to_error",
+    "DEFAULT_PAGINATION_CLASS": "common.api.base.NewestFirst",
+    "DEFAULT_SCHEMA_CLASS": "common.api.schema.Schema",
+    "EXCEPTION_HANDLER": "common.api.errors.respond_to_error",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
     "URL_FORMAT_OVERRIDE": None,
 }
@@ -297,7 +300,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "discreet": {
-            "class": "mkq.logs.DiscreetFormatter",
+            "class": "mkq.hosting.logs.DiscreetFormatter",
             "format": "%(asctime)s %(levelname)s %(name)s %(message)s",
         }
     },

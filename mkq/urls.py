@@ -3,7 +3,8 @@ from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from mkq import errors, home
+from mkq import errors
+from mkq.home import views
 
 api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
@@ -11,15 +12,15 @@ api: list[URLPattern | URLResolver] = [
     path("", include("members.api.urls")),
     path("", include("notifications.api")),
     path("", include("contours.api")),
-    path("", include("matching.api.urls")),
+    path("", include("matching.api")),
     path("", include("chat.api")),
     path("", include("safety.api")),
 ]
 
 urlpatterns = [
-    path("", home.home, name="home"),
-    path("unread/", home.unread, name="unread"),
-    path("you/", home.you, name="you"),
+    path("", views.home, name="home"),
+    path("unread/", views.unread, name="unread"),
+    path("you/", views.you, name="you"),
     path("api/v1/", include((api, "api"))),
     path("", include("members.urls")),
     path("", include("notifications.urls")),
@@ -27,7 +28,7 @@ urlpatterns = [
     path("", include("matching.urls")),
     path("", include("chat.urls")),
     path("", include("safety.urls")),
-    path("", include("mkq.health")),
+    path("", include("mkq.hosting.health")),
     path("admin/", admin.site.urls),
 ]
 if settings.DEMO:

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from members.admin_base import ReadOnlyAdmin
+from common.admin import ReadOnlyAdmin
 from notifications.models import Notice
 
 SHOWN = ("created_at", "kind", "channel", "state", "refusals", "error", "next_try")

@@ -6,7 +6,8 @@ from rest_framework import serializers
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from members.api.base import ApiRequest, validated
+from common.api.base import validated
+from members.api.access import ApiRequest
 from notifications import devices, preferences
 from notifications.models import Device
 

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from notifications import mail, push
-from notifications.failures import Outage, Refused, Undeliverable
+from notifications.failures import Outage, SendingRefused, Undeliverable
 from notifications.models import Channel, Notice
 from notifications.news import WRITERS, Send
 from notifications.preferences import is_wanted
@@ -79,7 +79,7 @@ def _attempt(notice: Notice, send: Send) -> None:
         raise
     except Undeliverable as failure:
         _update(notice, state=Notice.State.FAILED, error=str(failure), **WIPED)
-    except Refused as failure:
+    except SendingRefused as failure:
         _postpone(notice, str(failure))
     except Exception as error:
         logger.exception("Notice %s could not be sent", notice.pk)

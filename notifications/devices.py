@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from members.limits import limit
+from common.limits import limit
 from members.models import Member
 from notifications.models import Device
 

@@ -1,7 +1,7 @@
 """How sending can fail. A failure's text is shown to operators, so it never quotes a server."""
 
 
-class Refused(Exception):
+class SendingRefused(Exception):
     """This notice was not taken. Others may be, and so may this one later."""
 
 

@@ -13,7 +13,7 @@ from django.core.mail.backends.base import BaseEmailBackend
 from django.template.loader import render_to_string
 from django.utils.crypto import salted_hmac
 
-from notifications.failures import Outage, Refused, Undeliverable
+from notifications.failures import Outage, SendingRefused, Undeliverable
 from notifications.models import Notice
 from notifications.news import News, Send
 from notifications.preferences import OPTIONAL, unsubscribe_url
@@ -91,5 +91,7 @@ def _status(code: int, reply: bytes | str) -> str:
 
 def _refusal(code: int, reply: bytes | str) -> Exception:
     status = _status(code, reply)
-    failure = Outage if code == CLOSING else Undeliverable if NO_SUCH_ADDRESS.fullmatch(status) else Refused
+    failure = (
+        Outage if code == CLOSING else Undeliverable if NO_SUCH_ADDRESS.fullmatch(status) else SendingRefused
+    )
     return failure(f"SMTP {status}")

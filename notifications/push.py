@@ -13,7 +13,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from notifications.devices import site_key
-from notifications.failures import Refused
+from notifications.failures import SendingRefused
 from notifications.models import Device, Notice
 from notifications.news import News, Send
 
@@ -64,5 +64,5 @@ def _send(session: requests.Session, notice: Notice, news: News | None) -> bool:
         except requests.RequestException as error:
             trouble = type(error).__name__
     if trouble and not told:
-        raise Refused(trouble)
+        raise SendingRefused(trouble)
     return told

@@ -15,11 +15,12 @@ from django.utils.html import format_html
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from common.admin import ReadOnlyAdmin
+from common.forms import posted
 from members.access import MemberRequest
 from members.addresses import hash_address
-from members.admin_base import ReadOnlyAdmin
 from members.models import Ban, Member
-from safety.forms import AddressDecisionForm, LiftForm, ReportDecisionForm, posted
+from safety.forms import AddressDecisionForm, LiftForm, ReportDecisionForm
 from safety.models import Decision, Report
 from safety.moderation import decide, decide_report, decisions_for, reports_for
 

@@ -11,9 +11,10 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from matching.matches import match_for
-from members.api.base import ApiRequest, validated
-from safety import leaving, never_match
+from common.api.base import validated
+from matching.matches.fetching import match_for
+from members.api.access import ApiRequest
+from safety import blocks, never_match
 from safety.erasure import erase_own_account
 from safety.export import export_file
 from safety.models import Decision, Report
@@ -98,7 +99,7 @@ class UnmatchView(APIView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: ApiRequest, public_id: UUID) -> Response:
         """Leave a match for good. A chat ends for both; before two yeses, they see only silence."""
-        leaving.unmatch(side=match_for(request.user, public_id))
+        blocks.unmatch(side=match_for(request.user, public_id))
         return Response(status=204)
 
 
@@ -106,7 +107,7 @@ class BlockView(APIView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: ApiRequest, public_id: UUID) -> Response:
         """Unmatch, and never be paired with any account at their address."""
-        leaving.block(side=match_for(request.user, public_id))
+        blocks.block(side=match_for(request.user, public_id))
         return Response(status=204)
 
 

@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from members.api.errors import error_body
+from common.api.errors import error_body
 from members.models import Member
 
 ROWS_GONE = (DatabaseError, ObjectDoesNotExist, ValidationError)

@@ -8,18 +8,18 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from chat.live import cut_sockets
 from chat.models import Message
+from chat.nudges import cut_sockets
+from common.limits import limit
 from contours.photos import discard_photo
-from matching.matches import lock_matches
+from matching.matches.answers import lock_matches
 from matching.models.matches import Side
 from matching.rounds.funnel import keep_in_totals
 from members.blocks import leave_blocks_behind
-from members.limits import limit
 from members.models import Member, Session
-from members.roles import keep_an_admin
-from notifications.personal import erase_notifications
-from safety.leaving import leave_all_matches
+from members.staff import keep_an_admin
+from notifications.personal_data import erase_notifications
+from safety.blocks import leave_all_matches
 from safety.models import Decision, Departure
 
 

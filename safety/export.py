@@ -9,18 +9,18 @@ from django.http import JsonResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 
-from chat.records import chat_export
-from contours.geometry.drawing import standalone_svg
-from contours.geometry.features import NAMES
+from chat.personal_data import chat_export
+from common.limits import limit
+from contours.maths.geometry.drawing import standalone_svg
+from contours.maths.geometry.features import NAMES
 from contours.models import Contour, PhotoJob
 from matching.models.matches import Side
 from matching.models.rounds import LeftOut
-from matching.tastes import export_taste
+from matching.personal_data import export_taste
 from members import profiles
 from members.blocks import blocks_by
-from members.limits import limit
 from members.models import Block, Member
-from notifications.personal import export_notifications
+from notifications.personal_data import export_notifications
 from safety.moderation import decisions_about
 from safety.reports import reports_by
 

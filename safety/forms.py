@@ -1,37 +1,15 @@
-from collections.abc import Callable
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
-from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from common.forms import ActionForm
+from common.long_text import LongTextField
 from members.addresses import clean_address, hash_address
-from members.long_text import LongTextField
 from safety.models import Decision, Report
 from safety.moderation import USUAL_SUSPENSION_DAYS
 from safety.never_match import LONGEST_PASTE
 from safety.reports import LONGEST_NOTE
-
-
-class ActionForm(forms.Form):
-    """A form whose fields are an action's keyword arguments."""
-
-    result: Any
-
-    def run(self, action: Callable[..., Any], /, **known: Any) -> bool:
-        """Whether the action was carried out. Its refusal is shown on the form."""
-        if self.is_valid():
-            try:
-                self.result = action(**known, **self.cleaned_data)
-            except ValidationError as error:
-                self.add_error(None, error)
-        return self.is_valid()
-
-
-def posted(request: HttpRequest) -> QueryDict | None:
-    """Unlike `request.POST or None`, this binds a form that has no fields."""
-    return request.POST if request.method == "POST" else None
 
 
 def long_text(label: Any, longest: int = LONGEST_NOTE, **options: Any) -> forms.CharField:

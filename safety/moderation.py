@@ -8,12 +8,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from chat.live import cut_sockets
-from matching.matches import open_held_chats
+from chat.nudges import cut_sockets
+from matching.matches.answers import open_held_chats
 from members.models import Ban, Member
 from notifications.models import Notice
 from notifications.outbox import notify
-from safety.leaving import leave_all_matches
+from safety.blocks import leave_all_matches
 from safety.models import Decision, Report
 
 Action = Decision.Action

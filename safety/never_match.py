@@ -8,11 +8,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from matching.matches import lock_matches
-from matching.rounds.eligibility import waiting_sides
+from common.limits import limit
+from matching.matches.answers import lock_matches
+from matching.matches.fetching import waiting_sides
 from members.addresses import hash_address
 from members.blocks import add_blocks
-from members.limits import limit
 from members.mailboxes import mailboxes_of
 from members.models import Block, Member
 from safety.pasted import Pasted, read_addresses

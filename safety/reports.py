@@ -7,16 +7,16 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from chat.models import Seat
-from chat.records import transcript
-from matching.matches import lock_matches
+from chat.transcripts import transcript
+from common.limits import limit
+from common.text import visible
+from matching.matches.answers import lock_matches
 from matching.models.matches import Side
-from members.limits import limit
 from members.mailboxes import accounts_at
 from members.models import Member
-from members.text import visible
 from notifications.models import Notice
 from notifications.outbox import notify
-from safety import leaving
+from safety import blocks
 from safety.models import Report
 
 LONGEST_NOTE = 2_000
@@ -39,14 +39,14 @@ def report_match(*, side: Side, reason: Report.Reason, note: str = "", block: bo
         "reporter": side.member,
         "reason": reason,
         "note": visible(note),
-        "address_hash": leaving.partners_hash(side),
+        "address_hash": blocks.partners_hash(side),
     }
     report = Report.objects.filter(decided_at=None, **filed).last()
     if not (report and _add_what_is_new(report, evidence["messages"])):
         report = Report.objects.create(evidence=evidence, **filed)
         notify(member_ids=_moderators_of(report, side.member), kind=Notice.Kind.REPORT, key=str(report.pk))
     if block:
-        leaving.block(side=side)
+        blocks.block(side=side)
     return report
 
 

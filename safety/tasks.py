@@ -1,7 +1,7 @@
 from celery import shared_task
 from django.utils import timezone
 
-from chat.records import delete_ended_chats
+from chat.transcripts import delete_ended_chats
 from members.models import Ban
 from safety import retention
 from safety.models import Decision, Departure, Report

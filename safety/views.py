@@ -14,13 +14,14 @@ from django.utils.translation import ngettext
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
+from common.forms import ActionForm, posted
 from members.access import MemberRequest, member_required
-from safety import leaving, never_match, retention
+from safety import blocks, never_match, retention
 from safety.erasure import erase_bare_account, erase_own_account, is_bare_account
 from safety.export import export_file
-from safety.forms import ActionForm, AddressesForm, EraseForm, ReportForm, posted
+from safety.forms import AddressesForm, EraseForm, ReportForm
 from safety.moderation import decisions_about
-from safety.past import past_match_for, past_matches_for
+from safety.past_matches import past_match_for, past_matches_for
 from safety.reports import MOST_MESSAGES, report_match, reports_by
 
 
@@ -82,13 +83,13 @@ def _about_match(
 @member_required
 def unmatch(request: MemberRequest, public_id: UUID) -> HttpResponse:
     form = ActionForm(posted(request))
-    return _about_match(request, public_id, "unmatch", form, leaving.unmatch, _("You’ve left that match."))
+    return _about_match(request, public_id, "unmatch", form, blocks.unmatch, _("You’ve left that match."))
 
 
 @member_required
 def block(request: MemberRequest, public_id: UUID) -> HttpResponse:
     done = _("They’re blocked. You won’t meet them here again.")
-    return _about_match(request, public_id, "block", ActionForm(posted(request)), leaving.block, done)
+    return _about_match(request, public_id, "block", ActionForm(posted(request)), blocks.block, done)
 
 
 @member_required

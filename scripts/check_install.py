@@ -13,8 +13,8 @@ from pathlib import Path
 import httpx
 from matplotlib.cbook import get_sample_data
 
-from benchmarks.servers import LOOPBACK, Process, free_port, is_listening
-from benchmarks.site import clean_environment
+from harness.servers import LOOPBACK, Process, free_port, is_listening
+from harness.site import clean_environment
 
 CHECKOUT = Path(__file__).parents[1]
 

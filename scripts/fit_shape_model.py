@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.faces import trace_folder
-from contours.geometry import shape_model
-from contours.geometry.shape_model import SHARES, ShapeModel, opening, principal_axes, superimpose
+from contours.maths.geometry import shape_model
+from contours.maths.geometry.shape_model import SHARES, ShapeModel, opening, principal_axes, superimpose
+from harness.faces import trace_folder
 
 # The set is of one studio, one camera and mostly young adults. Members and their photos vary more.
 SPREAD = 1.1

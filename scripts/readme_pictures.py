@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.site import Site
+from harness.site import Site
 
 PICTURE = Path(__file__).parents[1] / "docs" / "screens.png"
 WIDTH, HEIGHT, GAP, SCALE = 360, 720, 24, 2

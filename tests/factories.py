@@ -15,10 +15,12 @@ from django.utils import timezone
 from matplotlib.cbook import get_sample_data
 from PIL import Image
 
-from contours.geometry.layout import pack
-from contours.geometry.shape_model import shipped
-from contours.own import give_consent, set_contour
-from matching.matches import answer_match, match_for
+from contours.consent import give_consent
+from contours.maths.geometry.layout import pack
+from contours.maths.geometry.shape_model import shipped
+from contours.own_contour import set_contour
+from matching.matches.answers import answer_match
+from matching.matches.fetching import match_for
 from matching.models.matches import Answer, Match, Side
 from matching.models.rounds import Round
 from members.models import Community, Member, Pool

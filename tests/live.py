@@ -15,7 +15,7 @@ from django.db import connection
 from django.test import Client, override_settings
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.site import Site
+from harness.site import Site
 
 PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1280, "height": 800}

@@ -8,13 +8,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from chat.messages import mark_read, send_message
+from contours.consent import give_consent
 from contours.models import PhotoJob
-from contours.own import give_consent
-from matching.matches import answer_match, match_for
+from matching.matches.answers import answer_match
+from matching.matches.fetching import match_for
 from matching.models.matches import Answer, Match
 from members.models import Member
-from members.profiles import pause
-from safety.leaving import unmatch
+from members.pausing import pause
+from safety.blocks import unmatch
 from safety.models import Decision
 from safety.moderation import decide
 from tests.factories import make_match, make_member

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from chat.messages import send_message
-from matching.matches import match_for
+from matching.matches.fetching import match_for
 from tests.factories import make_match, make_member
 from tests.matching.rated import give_ratings
 from tests.promises.routes import every_route, give_belongings

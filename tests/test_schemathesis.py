@@ -8,8 +8,8 @@ from allauth.mfa.totp.internal.auth import TOTP
 from django.test import Client
 
 from chat.messages import send_message
-from matching.matches import match_for
-from matching.priors import current_prior
+from matching.matches.fetching import match_for
+from matching.tastes.crowd import current_prior
 from tests.factories import make_community, make_match, make_member
 from tests.matching.rated import give_ratings
 

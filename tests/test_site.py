@@ -7,9 +7,9 @@ import pytest
 from django.core.management import call_command
 from django.urls import reverse
 
-from benchmarks.site import MKQ, clean_environment
 from contours.photos import UPLOAD_LIMIT
-from mkq.secret import stored_key
+from harness.site import MKQ, clean_environment
+from mkq.hosting.secret_key import stored_key
 
 
 def test_a_real_site_has_no_demo_pages(client, db):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks import report
 from benchmarks.contours import accuracy, cost, impressions, steadiness
-from benchmarks.faces import photos_in, trace_folder
+from harness.faces import photos_in, trace_folder
 
 SECTIONS = ("accuracy", "impressions", "steadiness", "speed", "memory")
 

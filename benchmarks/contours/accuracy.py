@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from contours.geometry import layout
-from contours.vision import template
-from contours.vision.photo import Photo, Square
-from contours.vision.refinement import eye_line
-from scripts.fit_refinement import examples, fit
-from scripts.placed_points import PlacedFace, placed_faces
+from contours.maths.geometry import layout
+from contours.maths.vision import template
+from contours.maths.vision.photo import Photo, Square
+from contours.maths.vision.refinement import eye_line
+from harness.placed_points import PlacedFace, placed_faces
+from harness.refinement_fitting import examples, fit
 
 # The placed points that lie on a visible edge of each part.
 ON_EDGES = {

@@ -12,9 +12,9 @@ import numpy as np
 from mediapipe.python.solutions.face_mesh import FaceMesh
 from PIL import Image, ImageOps
 
-from benchmarks.contours.variants import encoded, in_a_scene
-from contours.vision import trace
-from contours.vision.refusals import MAX_PIXELS
+from contours.maths.vision import trace
+from contours.maths.vision.refusals import MAX_PIXELS
+from harness.photo_forms import encoded, in_a_scene
 
 LARGEST: dict[str, Callable[[Image.Image], bytes]] = {
     "jpeg": encoded,

@@ -18,11 +18,11 @@ from sklearn.multioutput import MultiOutputRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from benchmarks.faces import photos_in
-from contours.geometry import layout, measures, morphometrics
-from contours.geometry.features import features
-from contours.geometry.shape_model import superimpose
-from contours.vision.template import FOREHEAD
+from contours.maths.geometry import layout, measures, morphometrics
+from contours.maths.geometry.features import features
+from contours.maths.geometry.shape_model import superimpose
+from contours.maths.vision.template import FOREHEAD
+from harness.faces import photos_in
 
 ABOUT_COLOUR_OR_ETHNICITY = {
     *("skin-color", "hair-color", "asian", "middle-eastern", "hispanic"),

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from benchmarks.contours.variants import VARIANTS, encoded
-from contours.geometry.morphometrics import align
-from contours.vision import trace
-from contours.vision.refusals import Refused
+from contours.maths.geometry.morphometrics import align
+from contours.maths.vision import trace
+from contours.maths.vision.refusals import PhotoRefused
+from harness.photo_forms import VARIANTS, encoded
 
 
 def distance(contour: NDArray, other: NDArray) -> float:
@@ -28,7 +28,7 @@ def measure(portraits: Sequence[Path]) -> dict[str, float]:
         for name, variant in VARIANTS.items():
             try:
                 moved[name].append(distance(trace(variant(image)).points, cleans[-1]))
-            except Refused:
+            except PhotoRefused:
                 refused += 1
     means = [np.mean(each) for each in moved.values() if each]
     figures = {

@@ -12,11 +12,11 @@ from typing import Any
 import psycopg
 
 from benchmarks.report import parser, show
-from benchmarks.servers import services
-from benchmarks.site import Site
-from benchmarks.web.crowds import rush, throng
+from benchmarks.web.crowds import rush, steady_load
 from benchmarks.web.timings import EMPTY, Key, time_everything
 from benchmarks.web.visitor import Campus
+from harness.servers import services
+from harness.site import Site
 
 
 def print_table(times: dict[Key, list[float]], sizes: list[int]) -> None:
@@ -78,7 +78,7 @@ def main() -> None:
         figures = ratios(times) | rush(campuses[0], members=20 if quick else 500, seconds=3 if quick else 60)
         if not quick:
             running.close()
-            figures |= throng(open_campus(2_000), members=50, seconds=60)
+            figures |= steady_load(open_campus(2_000), members=50, seconds=60)
 
     figures["server_errors"] = sum(count for name, count in figures.items() if name.endswith("server_errors"))
     if not options.json:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.site import attach
+from harness.site import attach
 
 attach(dict(os.environ))
 
@@ -22,14 +22,14 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
-from benchmarks.population import populate
 from benchmarks.web.visitor import PASSWORD
 from chat.models import Message
 from chat.views import CHATS_A_PAGE
 from contours.models import Contour, PhotoJob
+from harness.population import populate
+from matching.maths.simulation import World
 from matching.models.matches import Answer, Match, Side
 from matching.models.rounds import Round, Schedule
-from matching.simulation import World
 from members.models import Community, Member, Pool
 from notifications.models import Notice
 from safety.reports import report_match

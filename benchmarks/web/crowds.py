@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from benchmarks.servers import wait_until
 from benchmarks.web.visitor import Campus, Visitor, server_errors
+from harness.servers import wait_until
 
 RATERS, UPLOADS = 3, 10  # one visitor in this many rates a few cards, and sends a photo
 
@@ -64,7 +64,7 @@ def rush(campus: Campus, *, members: int, seconds: float) -> dict[str, float]:
         return summary("rush", visitors, list(threads.map(arrive, range(members))))
 
 
-def throng(campus: Campus, *, members: int, seconds: float) -> dict[str, float]:
+def steady_load(campus: Campus, *, members: int, seconds: float) -> dict[str, float]:
     """Every member visits again and again with no pause, while a round runs."""
     visitors, took = [Visitor(campus.site, token) for token in campus.tokens[-members:]], []
     until = time.monotonic() + seconds

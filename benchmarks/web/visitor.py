@@ -14,7 +14,7 @@ import httpx
 from matplotlib.cbook import get_sample_data
 from websockets.sync.client import connect
 
-from benchmarks.site import Site
+from harness.site import Site
 
 PASSWORD = "ink on warm paper"
 PORTRAIT = Path(str(get_sample_data("grace_hopper.jpg", asfileobj=False))).read_bytes()

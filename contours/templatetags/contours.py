@@ -3,7 +3,7 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
-from contours.geometry.drawing import svg
+from contours.maths.geometry.drawing import svg
 
 register = template.Library()
 

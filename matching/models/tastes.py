@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from contours.models import Card
-from matching.taste.ratings import HIGHEST, LOWEST
+from matching.maths.taste_model.ratings import HIGHEST, LOWEST
 from members.models import Member
 
 
@@ -37,7 +37,9 @@ class Taste(models.Model):
     member = models.OneToOneField(Member, models.CASCADE, primary_key=True, related_name="taste")
     ratings = models.PositiveIntegerField(default=0)
     revision = models.PositiveIntegerField(default=0)  # goes up with every change to the member's ratings
-    packed = models.BinaryField(default=b"")  # a `matching.tastes.RECORD`, which says what it was fitted on
+    packed = models.BinaryField(
+        default=b""
+    )  # a `matching.tastes.refitting.RECORD`, which says what it was fitted on
 
     def __str__(self) -> str:
         return f"Taste {self.pk}"

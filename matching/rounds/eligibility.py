@@ -9,9 +9,10 @@ import numpy as np
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from matching.calibration import ENOUGH_RATINGS
-from matching.models.matches import Match, Side
+from matching.matches.fetching import waiting_sides
+from matching.models.matches import Match
 from matching.models.rounds import Reason, Round
+from matching.tastes.ratings import ENOUGH_RATINGS
 from members.blocks import blocked_pairs
 from members.models import Gender, Member
 from members.models.member import age_on
@@ -26,13 +27,6 @@ COLUMNS = [
     "paused_by_admin",
 ]
 WISHES = ["age_min", "age_max", *(f"seeks_{gender}" for gender in Gender)]
-
-
-def waiting_sides() -> QuerySet[Side]:
-    """Those whose member sits rounds out. No answer frees either member but the second yes."""
-    return Side.objects.filter(
-        match__deadline__gt=timezone.now(), match__mutual_at=None, match__ended_at=None, partner__isnull=False
-    )
 
 
 def obstacle_of(member: Any, *, contour: int | None, ratings: int | None, is_waiting: bool) -> str:
@@ -62,7 +56,7 @@ def places(sorted_ids: np.ndarray, ids: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Roll:
+class Eligible:
     """The members who may be in a round at this moment, in order of id, and what they seek."""
 
     ids: np.ndarray
@@ -74,7 +68,7 @@ class Roll:
     barred: np.ndarray  # pairs of ids
     obstacles: dict[str, int]  # how many of the other members are kept out by each
 
-    def only(self, kept: np.ndarray) -> "Roll":
+    def only(self, kept: np.ndarray) -> "Eligible":
         columns = ["ids", "gender", "seeks", "age", "youngest", "oldest"]
         return replace(self, **{name: getattr(self, name)[kept] for name in columns})
 
@@ -97,7 +91,7 @@ class Roll:
         return allowed
 
 
-def call_roll(round_: Round) -> Roll:
+def find_eligible(round_: Round) -> Eligible:
     """The round's own matches do not count, so that it can check them once they are written."""
     members = members_of(round_.pool_id)
     waiting = set(waiting_sides().exclude(match__round=round_).values_list("member", flat=True))
@@ -114,7 +108,7 @@ def call_roll(round_: Round) -> Roll:
             eligible.append((pk, codes[row.gender], age_on(today, row.birth_date), *row[-len(WISHES) :]))
     table = np.array(eligible, np.int64).reshape(-1, 3 + len(WISHES))
     age, youngest, oldest = table[:, 2:5].T.astype(np.uint8)
-    return Roll(
+    return Eligible(
         ids=table[:, 0].copy(),
         gender=table[:, 1].astype(np.int8),
         seeks=table[:, 5:].astype(bool),

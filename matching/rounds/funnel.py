@@ -7,9 +7,9 @@ from django.core.cache import cache
 from django.db.models import Count, F, Q, Sum
 from django.utils.translation import gettext_lazy as _
 
+from matching.matches.fetching import waiting_sides
 from matching.models.matches import Answer, Side
 from matching.models.rounds import ErasedTotals, Round
-from matching.rounds.eligibility import waiting_sides
 from members.models import Member
 
 # Staff may be members too, and in a smaller round the totals would tell them what their match did.

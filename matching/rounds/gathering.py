@@ -9,14 +9,14 @@ from django.db.models import Count, Max, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from matching.maths.pairing import policy
+from matching.maths.pairing.entrants import Entrants
+from matching.maths.pairing.prices import estimate_prices
 from matching.models.matches import Side
 from matching.models.rounds import LeftOut, Round
-from matching.pairing import policy
-from matching.pairing.entrants import Entrants
-from matching.pairing.prices import estimate_prices
-from matching.rounds.eligibility import call_roll, members_of, places
+from matching.rounds.eligibility import find_eligible, members_of, places
 from matching.rounds.schedule import schedule_of
-from matching.tastes import load_vectors
+from matching.tastes.refitting import load_vectors
 
 FORMAT = 1
 RECENT = timedelta(weeks=5)
@@ -44,7 +44,7 @@ class Snapshot:
 
 def gather(round_: Round) -> tuple[Snapshot, dict[str, int]]:
     """The eligible members, and how many others each obstacle keeps out."""
-    roll = call_roll(round_)
+    roll = find_eligible(round_)
     vectors = load_vectors(members_of(round_.pool_id))
     place = places(vectors.ids, roll.ids)
     if (place < 0).any():  # somebody left between the two queries

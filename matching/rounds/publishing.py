@@ -11,15 +11,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from contours.decks import current_decks, shape_model_of
-from contours.geometry.layout import pack, unpack
-from contours.geometry.veil import Taste, veil
+from contours.maths.geometry.layout import pack, unpack
+from contours.maths.geometry.veil import Viewer, veil
 from contours.models import Contour
+from matching.maths.taste_model import describe
 from matching.models.matches import Match, Side
 from matching.models.rounds import LeftOut, Round
-from matching.rounds.eligibility import call_roll, members_of, places
+from matching.rounds.eligibility import find_eligible, members_of, places
 from matching.rounds.schedule import schedule_of
-from matching.taste import describe
-from matching.tastes import Vectors, load_vectors
+from matching.tastes.refitting import Vectors, load_vectors
 from members.models import Gender, Member, Pool
 from notifications.models import Notice
 from notifications.outbox import notify, withdraw
@@ -40,7 +40,7 @@ class Offers:
 
 def prepare_offers(round_: Round, pairs: np.ndarray) -> Offers:
     """The slow part of publishing, done before any lock is taken. `pairs` are member ids."""
-    roll = call_roll(round_)
+    roll = find_eligible(round_)
     vectors = load_vectors(members_of(round_.pool_id))
     pairs = np.sort(pairs[roll.allows(pairs) & np.isin(pairs, vectors.ids).all(axis=1)])
     viewers, shown = pairs.ravel(), pairs[:, ::-1].ravel()
@@ -71,7 +71,7 @@ def _draw_veils(
         exact = dict(Contour.objects.filter(member__in=taste_for).values_list("member", "packed"))
         if exact:
             points = np.stack([unpack(packed) for packed in exact.values()])
-            taste = Taste(face_vectors, np.stack([taste_for[pk] for pk in exact]))
+            taste = Viewer(face_vectors, np.stack([taste_for[pk] for pk in exact]))
             yield from zip(exact, map(pack, veil(points, model, taste, secret)), strict=True)
 
 
@@ -88,7 +88,7 @@ def write_matches(round_: Round, offers: Offers) -> np.ndarray:
     sides = Side.objects.filter(match__round=round_)
     matched = Member.objects.filter(pk__in=sides.values("member")).order_by("pk")
     list(matched.select_for_update(no_key=True).values_list("pk"))
-    standing = call_roll(round_).allows(offers.ids)
+    standing = find_eligible(round_).allows(offers.ids)
     fallen = offers.ids[~standing]
     for start in range(0, len(fallen), BATCH):
         some = fallen[start : start + BATCH].ravel().tolist()

@@ -138,6 +138,6 @@ def _lock_schedule(pool_id: int) -> Schedule:
 
 
 def _call_worker(round_id: int) -> None:
-    from matching.tasks.rounds import advance_round  # which imports this module
+    from matching.rounds.tasks import advance_round  # which imports this module
 
     advance_round.delay_on_commit(round_id)

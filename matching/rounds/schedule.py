@@ -8,10 +8,9 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 from django.utils.dates import WEEKDAYS
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from matching.models.rounds import Schedule, default_time_zone
+from matching.models.rounds import Schedule
 from members.models import Pool
 
 SETTINGS = ["days", "time", "time_zone", "match_hours", "floor"]
@@ -27,12 +26,6 @@ def slot_after(schedule: Schedule, moment: datetime) -> datetime | None:
         if day.weekday() in schedule.days
     )
     return next((slot for slot in slots if slot > moment), None)
-
-
-def pool_time(moment: datetime, pool: Pool) -> str:
-    """As staff read it: by the clock of the pool's schedule, which is named, since "CST" is several."""
-    zone = pool.schedule.time_zone if hasattr(pool, "schedule") else default_time_zone()
-    return f"{date_format(moment.astimezone(ZoneInfo(zone)), 'D j M Y, H:i')} ({zone})"
 
 
 def schedule_of(pool_id: int) -> Schedule:

@@ -10,13 +10,13 @@ from collections.abc import Callable
 import numpy as np
 from django.utils import timezone
 
+from matching.matches.deadlines import settle_rounds
+from matching.maths.pairing import policy
+from matching.maths.pairing.candidates import Edge, count_blocks, find_candidates
+from matching.maths.pairing.solve import EXACT_UP_TO, pair_candidates, pair_exactly
 from matching.models.rounds import Reason, Round, Step
-from matching.pairing import policy
-from matching.pairing.candidates import Edge, count_blocks, find_candidates
-from matching.pairing.solve import EXACT_UP_TO, pair_candidates, pair_exactly
 from matching.rounds.gathering import Snapshot, gather
 from matching.rounds.publishing import prepare_offers, record_left_out, write_matches
-from matching.rounds.tending import settle_rounds
 
 Writes = Callable[[], None]
 State = Round.State

@@ -5,8 +5,9 @@ from datetime import datetime
 
 from django.utils.translation import gettext_lazy as _
 
+from matching.matches.fetching import waiting_sides
 from matching.models.rounds import Reason
-from matching.rounds.eligibility import obstacle_of, waiting_sides
+from matching.rounds.eligibility import obstacle_of
 from matching.rounds.schedule import schedule_of
 from members.models import Member
 

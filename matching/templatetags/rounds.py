@@ -2,7 +2,7 @@ from datetime import datetime
 
 from django import template
 
-from matching.rounds.schedule import pool_time
+from matching.pool_time import pool_time
 from members.models import Pool
 
 register = template.Library()

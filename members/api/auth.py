@@ -23,10 +23,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from members.api.base import validated
-from members.api.errors import ErrorSerializer, error_body
-from members.codes import Purpose, ResetRequestForm, resend_signup_code, waiting_code
-from members.signup import AdmissionForm
+from common.api.base import validated
+from common.api.errors import ErrorSerializer, error_body
+from members.joining_form import AdmissionForm
+from members.login.codes import Purpose, ResetRequestForm, resend_signup_code, waiting_code
 
 # allauth sends these without words.
 UNEXPLAINED = {

@@ -5,8 +5,9 @@ from rest_framework import serializers
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from members import profiles
-from members.api.base import ApiRequest, IsMemberOrNewcomer, validated
+from common.api.base import validated
+from members import pausing, profiles
+from members.api.access import ApiRequest, IsMemberOrNewcomer
 from members.models import Gender, Member
 
 
@@ -43,10 +44,10 @@ class ProfileView(APIView):
 class PauseView(APIView):
     def put(self, request: ApiRequest) -> Response:
         """Sit out rounds."""
-        profiles.pause(member=request.user)
+        pausing.pause(member=request.user)
         return Response(status=204)
 
     def delete(self, request: ApiRequest) -> Response:
         """End your own pause. Only an admin can lift an admin's."""
-        profiles.resume(member=request.user)
+        pausing.resume(member=request.user)
         return Response(status=204)

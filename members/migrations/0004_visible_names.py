@@ -1,6 +1,6 @@
 from django.db import migrations, models
 
-import members.text
+import common.text
 
 
 class Migration(migrations.Migration):
@@ -13,14 +13,14 @@ class Migration(migrations.Migration):
             model_name="community",
             name="name",
             field=models.CharField(
-                max_length=100, unique=True, validators=[members.text.validate_visible], verbose_name="name"
+                max_length=100, unique=True, validators=[common.text.validate_visible], verbose_name="name"
             ),
         ),
         migrations.AlterField(
             model_name="pool",
             name="name",
             field=models.CharField(
-                max_length=100, unique=True, validators=[members.text.validate_visible], verbose_name="name"
+                max_length=100, unique=True, validators=[common.text.validate_visible], verbose_name="name"
             ),
         ),
     ]

@@ -6,8 +6,8 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from common.text import ink, validate_visible
 from members.addresses import clean_domain
-from members.text import ink, validate_visible
 
 CODE_ALPHABET = "BCDFGHJKLMNPQRSTVWXZ"  # no vowels to spell words, no digits to mistake for letters
 

@@ -11,14 +11,14 @@ from django.utils.translation import gettext as _
 
 from chat.chats import inbox_for, state_of
 from chat.messages import mark_read, send_message
-from contours.geometry.layout import unpack
-from matching.matches import answer_match, open_match_of
+from contours.maths.geometry.layout import unpack
+from matching.matches.answers import answer_match
+from matching.matches.fetching import open_match_of, waiting_sides
+from matching.maths.simulation import coordinates, true_taste, yes_chance
 from matching.models.matches import Answer, Match, Side
-from matching.priors import gender_code
-from matching.rounds.eligibility import waiting_sides
 from matching.rounds.running import run_round
 from matching.rounds.status import round_status
-from matching.simulation import coordinates, true_taste, yes_chance
+from matching.tastes.crowd import gender_code
 from members.models import Member, Pool
 from mkq.demo.seeding import SEED
 

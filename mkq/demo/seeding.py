@@ -7,17 +7,18 @@ import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
-from contours.geometry.shape_model import shipped
-from contours.own import give_consent, set_contour
-from contours.vision import PIPELINE_VERSION
-from matching.calibration import store_ratings
-from matching.matches import answer_match
+from contours.consent import give_consent
+from contours.maths.geometry.shape_model import shipped
+from contours.maths.vision import PIPELINE_VERSION
+from contours.own_contour import set_contour
+from matching.matches.answers import answer_match
+from matching.maths.simulation import World, coordinates, draw_ratings, true_taste
 from matching.models.matches import Answer, Side
-from matching.priors import current_prior, seeks_of
 from matching.rounds.publishing import publish_pairs
 from matching.rounds.schedule import change_schedule, schedule_of
-from matching.simulation import World, coordinates, draw_ratings, true_taste
-from matching.tastes import refit_tastes
+from matching.tastes.crowd import current_prior, seeks_of
+from matching.tastes.ratings import store_ratings
+from matching.tastes.refitting import refit_tastes
 from members.models import Community, Gender, Member, Pool
 from members.models.member import OLDEST, YOUNGEST
 from notifications.models import Notice

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from members.access import hurdle_for
+from members.access import obstacle_for
 from members.models import Member
 from mkq.demo import playing, seeding
 from notifications.printed import recent
@@ -31,7 +31,7 @@ def log_in(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def run_round(request: HttpRequest) -> HttpResponse:
-    dating = isinstance(request.user, Member) and hurdle_for(request.user) is None
+    dating = isinstance(request.user, Member) and obstacle_for(request.user) is None
     if not playing.skip_to_a_match(visitor=request.user if dating else None):  # type: ignore[arg-type]
         messages.info(request, _("A round has run."))
     return redirect("home")

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 
 from members.addresses import clean_address
 from members.models import Member
-from members.roles import Role, check_role, set_role
+from members.staff import Role, check_role, set_role
 from mkq.hosting.questions import ADMIN_PASSWORD, Questions
 
 

@@ -9,7 +9,8 @@ from django.core.exceptions import ValidationError
 from django.utils.dates import WEEKDAYS
 
 from matching.models.rounds import Schedule
-from matching.rounds.schedule import change_schedule, pool_time, schedule_of
+from matching.pool_time import pool_time
+from matching.rounds.schedule import change_schedule, schedule_of
 from members.models import Community, Domain, Pool
 from members.time_zones import find_time_zone
 from mkq.hosting.questions import Questions

@@ -4,7 +4,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from members.models import Member
-from members.roles import Role, role_of
+from members.staff import Role, role_of
 from notifications.models import Notice
 from safety.models import Decision
 from tests.browser.test_every_page import inspect

@@ -3,8 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.servers import wait_until
 from chat.models import Message
+from harness.servers import wait_until
 from tests.chat.sockets import App, make_couple
 from tests.live import DESKTOP, violations
 

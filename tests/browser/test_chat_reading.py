@@ -7,8 +7,8 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from benchmarks.servers import wait_until
 from chat.models import Message, Seat
+from harness.servers import wait_until
 from members.models import Member
 from tests.chat.sockets import make_couple
 

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.site import Site
+from harness.site import Site
 from tests.browser.journey import Pointer
 from tests.live import PHONE
 

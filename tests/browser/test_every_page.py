@@ -12,10 +12,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from chat.messages import send_message
-from contours.geometry.layout import pack
+from contours.consent import give_consent
+from contours.maths.geometry.layout import pack
 from contours.models import PhotoJob
-from contours.own import give_consent
-from matching.matches import answer_match, leave_match, match_for
+from matching.matches.answers import answer_match, leave_match
+from matching.matches.fetching import match_for
 from matching.models.matches import Answer
 from matching.models.rounds import LeftOut
 from notifications.preferences import unsubscribe_url

@@ -8,7 +8,8 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from chat.messages import send_message
-from matching.matches import answer_match, match_for
+from matching.matches.answers import answer_match
+from matching.matches.fetching import match_for
 from matching.models.matches import Match
 from matching.rounds.schedule import schedule_of
 from tests.chat.sockets import make_couple

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from benchmarks.servers import wait_until
+from harness.servers import wait_until
 from notifications.preferences import unsubscribe_url
 from tests.factories import make_community, make_member
 from tests.live import violations

@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.servers import wait_until
-from matching.matches import match_for
+from harness.servers import wait_until
+from matching.matches.fetching import match_for
 from members.models import Session
 from safety.models import Report
 from tests.browser.test_chat import say, stored

@@ -5,7 +5,7 @@ from django.urls import reverse
 from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks.contours.variants import encoded, with_another
+from harness.photo_forms import encoded, with_another
 from tests.browser.journey import Pointer
 from tests.factories import make_community, make_member, portrait
 from tests.live import violations

@@ -7,7 +7,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from matching.matches import match_for
+from matching.matches.fetching import match_for
 from tests.browser.test_chat import stored
 from tests.browser.test_installed_app import with_worker
 from tests.browser.test_nothing_lost import UNREACHABLE, expire, log_in

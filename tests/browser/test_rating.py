@@ -1,7 +1,7 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from benchmarks.servers import wait_until
+from harness.servers import wait_until
 from tests.factories import make_community, make_member
 
 

@@ -4,7 +4,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from chat.messages import send_message
-from matching.matches import match_for
+from matching.matches.fetching import match_for
 from tests.browser.test_every_page import inspect
 from tests.chat.sockets import make_couple
 from tests.factories import PASSWORD, make_community, make_member, make_staff

@@ -8,13 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chat.chats import Ended, inbox_for, state_of, unread_count
-from chat.live import announce_end
 from chat.messages import MESSAGES_A_MINUTE, clean_text, mark_read, send_message, set_read_marks
 from chat.models import Message, Seat
-from chat.records import chat_export, delete_ended_chats, transcript
+from chat.nudges import announce_end
+from chat.personal_data import chat_export
 from chat.swaps import offer_contact, withdraw_contact
-from matching.matches import leave_match, match_for
-from members.limits import TooOften
+from chat.transcripts import delete_ended_chats, transcript
+from common.limits import TooOften
+from matching.matches.answers import leave_match
+from matching.matches.fetching import match_for
 from notifications.models import Notice
 from tests.factories import make_match
 

@@ -7,7 +7,8 @@ from chat.messages import preference_of, send_message
 from chat.models import Message
 from chat.swaps import offer_contact
 from chat.views import CHATS_A_PAGE
-from matching.matches import leave_match, match_for
+from matching.matches.answers import leave_match
+from matching.matches.fetching import match_for
 from tests.factories import make_match, make_member
 
 NEW = {"id": str(uuid.uuid4()), "text": "Hello"}

@@ -6,9 +6,9 @@ import pytest
 import redis
 from django.conf import settings
 
-from benchmarks.servers import Redis, wait_until
-from benchmarks.site import Site
-from chat.sockets import Close
+from chat.socket_base import Close
+from harness.servers import Redis, wait_until
+from harness.site import Site
 from tests.chat.sockets import App, make_couple
 from tests.factories import make_staff
 from tests.live import database_of, fresh_database

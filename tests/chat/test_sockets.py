@@ -7,7 +7,7 @@ from django.utils import timezone
 from websockets.exceptions import ConnectionClosed
 
 from chat.models import Message
-from chat.sockets import FRAMES, Close
+from chat.socket_base import FRAMES, Close
 from matching.models.matches import Match
 from members.models import Member, Session
 from tests.chat.sockets import App, Socket, make_couple

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from contours.decks import CARDS, current_decks, shape_model_of
-from contours.geometry.layout import pack
-from contours.geometry.shape_model import MIN_FACES, shipped
+from contours.maths.geometry.layout import pack
+from contours.maths.geometry.shape_model import MIN_FACES, shipped
 from contours.models import Card, Contour
 from contours.tasks import refit_decks
 from members.models import Member

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from contours.geometry import drawing, layout, pen, portrait
-from contours.geometry.shape_model import GENDERS, opening, shipped
+from contours.maths.geometry import drawing, layout, pen, portrait
+from contours.maths.geometry.shape_model import GENDERS, opening, shipped
 
 FACE = shipped("woman").mean
 NUMBER = re.compile(r"-?\d+")

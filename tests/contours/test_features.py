@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from contours.geometry import layout, shape_model
-from contours.geometry.features import GROUPS, NAMES, ORDERS, features, fourier_terms, outline_terms
+from contours.maths.geometry import layout, shape_model
+from contours.maths.geometry.features import GROUPS, NAMES, ORDERS, features, fourier_terms, outline_terms
 
 
 @pytest.fixture(scope="module")

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.faces import trace_folder
-from contours.geometry import layout, measures
-from contours.geometry.shape_model import shipped
+from contours.maths.geometry import layout, measures
+from contours.maths.geometry.shape_model import shipped
+from harness.faces import trace_folder
 
 FACE = shipped("nonbinary").mean
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.interpolate import RBFInterpolator
 from scipy.spatial import procrustes as scipy_procrustes
 
-from contours.geometry import morphometrics as gm
+from contours.maths.geometry import morphometrics as gm
 
 ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 OVAL = np.column_stack([np.sin(ANGLES), -1.4 * np.cos(ANGLES)])

@@ -9,13 +9,13 @@ from django.urls import reverse
 from django.utils import timezone
 from PIL import Image
 
-from contours.geometry.drawing import svg
-from contours.geometry.features import features
+from contours.maths.geometry.drawing import svg
+from contours.maths.geometry.features import features
+from contours.maths.vision import PIPELINE_VERSION
 from contours.models import Consent, Contour, PhotoJob
 from contours.photos import submit_photo
 from contours.tasks import sweep_photo_jobs, trace_photo
 from contours.tracing import photo_key
-from contours.vision import PIPELINE_VERSION
 from tests.factories import blank_photo, portrait
 
 

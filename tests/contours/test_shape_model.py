@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from contours.geometry import layout, measures
-from contours.geometry.shape_model import COMPONENTS, GENDERS, MIN_FACES, ShapeModel, opening, shipped
+from contours.maths.geometry import layout, measures
+from contours.maths.geometry.shape_model import COMPONENTS, GENDERS, MIN_FACES, ShapeModel, opening, shipped
 from scripts.fit_shape_model import SPREAD, fit_models
 
 

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import veil_attacks as attacks
-from contours.geometry import layout, measures
-from contours.geometry.shape_model import opening, shipped
-from contours.geometry.veil import RATING_BANDS, SMILE_BANDS, Taste, disclose, veil
+from contours.maths.geometry import layout, measures
+from contours.maths.geometry.shape_model import opening, shipped
+from contours.maths.geometry.veil import RATING_BANDS, SMILE_BANDS, Viewer, disclose, veil
 
 MODEL = shipped("woman")
 FACES = MODEL.sample(400, np.random.default_rng(1))
@@ -21,7 +21,7 @@ def face_vectors(contours):
 
 
 def taste(seed, viewers=()):
-    return Taste(face_vectors, np.random.default_rng(seed).normal(size=(*viewers, len(SPREADS))))
+    return Viewer(face_vectors, np.random.default_rng(seed).normal(size=(*viewers, len(SPREADS))))
 
 
 def correlation(a, b):
@@ -74,7 +74,7 @@ def test_a_remarkable_face_gets_an_ordinary_veil():
 
 @pytest.mark.parametrize("way", [0, 1, -1])
 def test_no_preference_or_one_for_or_against_smiles_still_gives_a_face(way):
-    viewer = Taste(face_vectors, way * np.eye(len(SPREADS))[0])
+    viewer = Viewer(face_vectors, way * np.eye(len(SPREADS))[0])
     veils = veil(FACES, MODEL, viewer, np.random.default_rng(0))
     assert abs(MODEL.scores(veils)).max() < 5
     assert correlation(measures.smile(FACES), measures.smile(veils)) > 0.9

@@ -19,12 +19,12 @@ from PIL import Image, ImageOps
 from sklearn.datasets import load_sample_image
 
 from benchmarks.contours.steadiness import distance
-from benchmarks.contours.variants import VARIANTS, encoded, in_a_scene, scaled, tagged, turned, with_another
-from contours.geometry import layout
-from contours.geometry.features import features
-from contours.vision import trace
-from contours.vision.photo import Photo, Square
-from contours.vision.refusals import MAX_BYTES, Cause, Reason, Refused
+from contours.maths.geometry import layout
+from contours.maths.geometry.features import features
+from contours.maths.vision import trace
+from contours.maths.vision.photo import Photo, Square
+from contours.maths.vision.refusals import MAX_BYTES, Cause, PhotoRefused, Refusal
+from harness.photo_forms import VARIANTS, encoded, in_a_scene, scaled, tagged, turned, with_another
 
 PORTRAIT = Path(get_sample_data("grace_hopper.jpg", asfileobj=False))
 
@@ -40,7 +40,7 @@ def clean(portrait):
 
 
 def cause_of(photo):
-    with pytest.raises(Refused) as refusal:
+    with pytest.raises(PhotoRefused) as refusal:
         trace(photo)
     return refusal.value.cause
 
@@ -147,7 +147,7 @@ def test_a_damaged_file_is_read_or_refused_without_quoting_the_decoder(portrait,
     place = int(at * len(photo))
     try:
         cut = Photo(photo[:place] + junk + photo[place + len(junk) :]).cut(Square(8 + 8j, 16), 8)
-    except Refused as refusal:
+    except PhotoRefused as refusal:
         assert (refusal.args, refusal.__cause__) == ((refusal.cause,), None)  # noqa: PT017
     else:
         assert cut.shape == (8, 8, 3)
@@ -155,7 +155,7 @@ def test_a_damaged_file_is_read_or_refused_without_quoting_the_decoder(portrait,
 
 def test_every_cause_has_its_own_message_and_one_of_the_six_reasons():
     assert len({cause.message for cause in Cause}) == len(Cause)
-    assert {cause.reason for cause in Cause} == set(Reason)
+    assert {cause.reason for cause in Cause} == set(Refusal)
 
 
 def run_python(code, **environment):
@@ -166,14 +166,14 @@ def run_python(code, **environment):
 
 def test_importing_the_package_loads_no_imaging_library():
     run = run_python(
-        "import sys, contours.vision.refusals; print({'cv2', 'PIL', 'mediapipe'} & {*sys.modules})"
+        "import sys, contours.maths.vision.refusals; print({'cv2', 'PIL', 'mediapipe'} & {*sys.modules})"
     )
     assert run.stdout == "set()\n"
 
 
 def test_a_missing_libgl_is_named_with_its_cure(tmp_path):
     (tmp_path / "cv2.py").write_text("raise ImportError('libGL.so.1: cannot open shared object file')")
-    run = run_python("from contours.vision import trace; trace(b'')", PYTHONPATH=str(tmp_path))
+    run = run_python("from contours.maths.vision import trace; trace(b'')", PYTHONPATH=str(tmp_path))
     assert "apt install libgl1" in run.stderr
 
 

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from benchmarks.contours.steadiness import distance
-from contours.geometry import layout
-from contours.vision import trace
-from contours.vision.refinement import eye_line, shipped
-from scripts import disguises
-from scripts.fit_refinement import examples, fit
-from scripts.placed_points import placed_faces
+from contours.maths.geometry import layout
+from contours.maths.vision import trace
+from contours.maths.vision.refinement import eye_line, shipped
+from harness import disguises
+from harness.placed_points import placed_faces
+from harness.refinement_fitting import examples, fit
 
 BROWS = np.r_[layout.LEFT_BROW, layout.RIGHT_BROW]
 CHIN = np.arange(14, 23)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from contours.geometry.measures import TRAITS, traits
-from matching.calibration import store_ratings
-from matching.priors import current_prior, gender_code
+from contours.maths.geometry.measures import TRAITS, traits
+from matching.tastes.crowd import current_prior, gender_code
+from matching.tastes.ratings import store_ratings
 from members.models import Member
 
 

@@ -8,13 +8,14 @@ from django.db import IntegrityError, connection
 from django.urls import reverse
 from django.utils import timezone
 
-from contours.geometry.drawing import svg
-from matching.matches import answer_match, leave_match, match_for
+from contours.maths.geometry.drawing import svg
+from matching.matches.answers import answer_match, leave_match
+from matching.matches.fetching import match_for
+from matching.matches.tasks import follow_up_matches
 from matching.models.matches import Answer, Match
-from matching.tasks.rounds import tend_matches
 from members.models import Block, Member
 from notifications.models import Notice
-from safety.leaving import block
+from safety.blocks import block
 from safety.models import Decision
 from safety.moderation import decide
 from tests.factories import make_match
@@ -95,7 +96,7 @@ def test_two_yeses_open_the_chat_once_a_suspension_is_over(
     say(suspended, "yes")
     decide(**about, action=Decision.Action.SUSPEND)
     say(other, "yes")
-    tend_matches()
+    follow_up_matches()
     assert Match.objects.get().mutual_at is None
 
     if ending == "too late":
@@ -104,12 +105,12 @@ def test_two_yeses_open_the_chat_once_a_suspension_is_over(
         block(side=match_for(other, match.public_id))
     if ending == "runs out":
         Member.objects.filter(pk=suspended.pk).update(suspended_until=timezone.now())
-        tend_matches()
+        follow_up_matches()
     else:
         decide(**about, action=Decision.Action.LIFT)
     opens = ending in {"lifted", "runs out"}
     assert Match.objects.get().is_chatting == opens
-    tend_matches()
+    follow_up_matches()
     assert Notice.objects.filter(kind=Notice.Kind.MUTUAL).count() == (2 if opens else 0)
 
 

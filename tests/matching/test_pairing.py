@@ -6,13 +6,13 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
-from matching.pairing import policy
-from matching.pairing.auction import match_sparse
-from matching.pairing.candidates import Edge, find_candidates
-from matching.pairing.entrants import Entrants
-from matching.pairing.prices import estimate_prices
-from matching.pairing.scoring import worth_matrix
-from matching.pairing.solve import pair, pair_candidates, pair_exactly
+from matching.maths.pairing import policy
+from matching.maths.pairing.auction import match_sparse
+from matching.maths.pairing.candidates import Edge, find_candidates
+from matching.maths.pairing.entrants import Entrants
+from matching.maths.pairing.prices import estimate_prices
+from matching.maths.pairing.scoring import worth_matrix
+from matching.maths.pairing.solve import pair, pair_candidates, pair_exactly
 
 
 def random_pool(size, seed=0, *, shares=(0.5, 0.5, 0), mixed=False, ages=99, blocked=0.0, personal=0.8):

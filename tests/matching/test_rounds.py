@@ -8,24 +8,25 @@ from django.core.management import CommandError, call_command
 from django.db import transaction
 from django.utils import timezone
 
-from benchmarks.population import populate
-from contours.geometry.layout import unpack
+from contours.maths.geometry.layout import unpack
 from contours.models import Contour
-from matching.matches import answer_match, leave_match, open_match_of
+from harness.population import populate
+from matching.matches.answers import answer_match, leave_match
+from matching.matches.fetching import open_match_of
+from matching.maths.pairing.solve import EXACT_UP_TO
+from matching.maths.simulation import World
 from matching.models.matches import Answer, Match, Side
 from matching.models.rounds import LeftOut, Round, Schedule, Step
-from matching.pairing.solve import EXACT_UP_TO
 from matching.rounds.gathering import gather
 from matching.rounds.publishing import publish_pairs
 from matching.rounds.running import run_round
 from matching.rounds.status import round_status
-from matching.simulation import World
-from matching.tastes import load_vectors
+from matching.tastes.refitting import load_vectors
 from members.models import Block, Member
-from members.profiles import pause
+from members.pausing import pause
 from notifications.models import Notice
+from safety.blocks import block, unmatch
 from safety.erasure import erase_for_member
-from safety.leaving import block, unmatch
 from tests.factories import make_community, make_match, make_member, make_staff
 from tests.matching.pools import age_matches, make_ready, pair, pairs_of
 

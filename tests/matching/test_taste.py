@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import LinearRegression
 
-from contours.geometry.features import features
-from contours.geometry.shape_model import shipped
-from matching.simulation import World, calibrate, draw_ratings, true_taste, yes_chance
-from matching.taste import Posterior, Prior, Ratings, describe, fit_members, learn_prior
-from matching.taste.analysis import r_squared
-from matching.taste.answers import fit_answers
-from matching.taste.choosing import check_cards, choose_cards
+from contours.maths.geometry.features import features
+from contours.maths.geometry.shape_model import shipped
+from matching.maths.simulation import World, calibrate, draw_ratings, true_taste, yes_chance
+from matching.maths.taste_model import Posterior, Ratings, TastePrior, describe, fit_members, learn_prior
+from matching.maths.taste_model.analysis import r_squared
+from matching.maths.taste_model.answers import fit_answers
+from matching.maths.taste_model.choosing import check_cards, choose_cards
 
 WOMEN = np.array([True, False, False])
 rated_cards = st.dictionaries(st.integers(0, 1799), st.integers(1, 7), max_size=40)
@@ -100,14 +100,14 @@ def test_nineteen_raters_leave_no_trace_in_the_prior_and_twenty_teach_it(study):
 
 
 def test_a_stored_prior_comes_back_and_another_format_is_refused(study):
-    stored = Prior.unpack(study.prior.pack())
+    stored = TastePrior.unpack(study.prior.pack())
     described, genders = study.deck.described, study.deck.genders
     assert np.array_equal(stored.faces(described, genders), study.prior.faces(described, genders))
     assert replace(stored, basis=study.prior.basis).pack() == study.prior.pack()
     later = io.BytesIO()
     np.savez(later, format=99)
     with pytest.raises(ValueError, match="refit"):
-        Prior.unpack(later.getvalue())
+        TastePrior.unpack(later.getvalue())
 
 
 @given(st.lists(rated_cards, max_size=6), st.integers(0, 99))

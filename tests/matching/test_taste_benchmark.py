@@ -1,7 +1,7 @@
 import numpy as np
 
 from benchmarks.taste import RatedSet, run_split
-from matching.simulation import World, draw_ratings
+from matching.maths.simulation import World, draw_ratings
 
 
 def test_the_benchmark_runs_where_each_rater_saw_only_fifty_faces_of_one_gender():

@@ -10,15 +10,17 @@ from django.urls import reverse
 
 from contours import decks
 from contours.models import Card
-from contours.own import set_contour
-from matching.calibration import calibration_of, rate_contour
-from matching.matches import answer_match, match_for
+from contours.own_contour import set_contour
+from matching.matches.answers import answer_match
+from matching.matches.fetching import match_for
+from matching.maths.taste_model import describe
 from matching.models.matches import Answer
 from matching.models.tastes import Prior, Rating, Taste
-from matching.priors import current_prior, prior_is_due
-from matching.tasks.tastes import refit_tastes
-from matching.taste import describe
-from matching.tastes import export_taste, load_vectors
+from matching.personal_data import export_taste
+from matching.tastes.crowd import current_prior, prior_is_due
+from matching.tastes.ratings import rate_contour, rating_state_of
+from matching.tastes.refitting import load_vectors
+from matching.tastes.tasks import refit_tastes
 from members.models import Member
 from tests.factories import face, make_staff
 from tests.matching.rated import give_ratings, make_crowd
@@ -31,7 +33,7 @@ def vectors_of(member):
 
 
 def rate_one(member):
-    return rate_contour(member=member, card=calibration_of(member).next_cards(1)[0].id, value=7)
+    return rate_contour(member=member, card=rating_state_of(member).next_cards(1)[0].id, value=7)
 
 
 def test_a_rating_that_arrives_during_a_refit_is_not_lost(member, django_assert_num_queries):
@@ -44,14 +46,14 @@ def test_a_rating_that_arrives_during_a_refit_is_not_lost(member, django_assert_
 
     with connection.execute_wrapper(rate_just_before_the_write):
         refit_tastes()
-    calibration = calibration_of(member)
+    calibration = rating_state_of(member)
     assert calibration.count == 11
     assert vectors_of(member).tastes.vectors[0] == pytest.approx(calibration.posterior.vector, abs=1e-5)
 
     refit_tastes()
     with django_assert_num_queries(3):  # neither ratings nor contours are read
         stored = vectors_of(member)
-    assert stored.tastes.vectors[0] == pytest.approx(calibration_of(member).posterior.vector, abs=1e-5)
+    assert stored.tastes.vectors[0] == pytest.approx(rating_state_of(member).posterior.vector, abs=1e-5)
 
 
 def test_a_stored_face_follows_a_new_contour_and_a_new_gender(member, partner):
@@ -80,9 +82,9 @@ def test_earlier_ratings_count_after_a_new_deck_and_a_new_format(member):
     before = predictions()
     deck = decks._deal("man", decks.shape_model_of(decks.current_decks()["man"]), version=2)
     refit_tastes()
-    assert Card.objects.get(public_id=calibration_of(member).next_cards(1)[0].id).deck == deck
+    assert Card.objects.get(public_id=rating_state_of(member).next_cards(1)[0].id).deck == deck
     Prior.objects.update(format=0, packed=b"")
-    assert calibration_of(member).count == 30
+    assert rating_state_of(member).count == 30
     assert np.corrcoef(before, predictions())[0, 1] > 0.98
 
 
@@ -113,7 +115,7 @@ def test_an_export_holds_a_members_own_ratings_alone(member, partner, outsider):
     assert [rating["value"] for rating in exported["ratings"]] == [
         r.value for r in member.ratings.order_by("pk")
     ]
-    assert exported["taste"]["known_per_cent"] == calibration_of(member).meter
+    assert exported["taste"]["known_per_cent"] == rating_state_of(member).meter
     assert export_taste(outsider) == {"ratings": [], "taste": None}
 
 

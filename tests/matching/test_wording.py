@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from contours.geometry import layout
-from contours.geometry.measures import TRAITS
-from matching.calibration import calibration_of
-from matching.your_type import type_of
+from contours.maths.geometry import layout
+from contours.maths.geometry.measures import TRAITS
+from matching.tastes.ratings import rating_state_of
+from matching.tastes.your_type import type_of
 from tests.factories import make_member
 from tests.matching.rated import give_ratings
 
@@ -58,7 +58,7 @@ def test_rating_by_one_trait_alone_is_worded_as_that_trait_in_either_direction(c
 
         rater = make_member(community, seeks=[gender], contour=False)
         give_ratings([rater], 60, taste)
-        return next(iter(type_of(calibration_of(rater), gender).likes), None)
+        return next(iter(type_of(rating_state_of(rater), gender).likes), None)
 
     told = [(first_words(seen, -1), first_words(seen, 1)) for seen in SEEN.values()]
     assert told == list(SEEN) == [(trait.less, trait.more) for trait in TRAITS]

@@ -1,10 +1,10 @@
 import numpy as np
 from django.urls import reverse
 
-from contours.geometry.measures import smile
-from matching.calibration import calibration_of
-from matching.tastes import refit_tastes
-from matching.your_type import type_of, why_it_suits
+from contours.maths.geometry.measures import smile
+from matching.tastes.ratings import rating_state_of
+from matching.tastes.refitting import refit_tastes
+from matching.tastes.your_type import type_of, why_it_suits
 from tests.factories import make_member
 from tests.matching.rated import by_trait, give_ratings, make_crowd
 
@@ -13,7 +13,7 @@ PAGE, API = reverse("your-type"), reverse("api:taste")
 
 def test_a_planted_liking_is_drawn_and_named_and_explains_a_match(member, pages, api):
     give_ratings([member], 40, by_trait("smile"))
-    found = type_of(calibration_of(member), "man")
+    found = type_of(rating_state_of(member), "man")
     assert found.likes[0] == "a bigger smile"
     assert smile(found.opposite) < smile(found.mean) < smile(found.ideal)
     assert why_it_suits(member, found.ideal, "man").startswith("You tend to like a bigger smile")
@@ -29,7 +29,7 @@ def test_the_crowds_liking_is_never_passed_off_as_a_members_own(community, pages
     give_ratings([rebel], 40, by_trait("smile", -1))
     give_ratings([indifferent], 10, lambda cards: np.full(len(cards), 4))
     refit_tastes()
-    types = [type_of(calibration_of(member), "man") for member in (follower, rebel, indifferent)]
+    types = [type_of(rating_state_of(member), "man") for member in (follower, rebel, indifferent)]
     assert [found.likes[:1] for found in types] == [["a bigger smile"], ["a calmer expression"], []]
     assert types[0].agreement > 0.7
     assert types[1].agreement < -0.3

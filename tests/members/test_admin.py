@@ -7,7 +7,7 @@ from matching.models.rounds import Reason
 from matching.models.tastes import Taste
 from matching.rounds.status import round_status
 from members.models import Member
-from mkq.roles import ROLES
+from mkq.staff.permissions import ROLES
 from tests.factories import PASSWORD, make_member, make_staff
 
 

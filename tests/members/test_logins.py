@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from hypothesis import given
 from hypothesis import strategies as st
 
-from members.long_text import LongTextField
+from common.long_text import LongTextField
 from tests.factories import PASSWORD
 
 

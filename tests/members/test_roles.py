@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from members.models import Member
-from members.roles import EXPLANATIONS, Role, role_of
+from members.staff import EXPLANATIONS, Role, role_of
 from safety.models import Decision
 from tests.factories import PASSWORD, make_staff
 

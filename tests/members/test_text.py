@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from chat.messages import send_message
 from chat.swaps import offer_contact
-from matching.matches import match_for
+from common.text import visible
+from matching.matches.fetching import match_for
 from members.models import Community, Pool
 from members.profiles import update_profile
-from members.text import visible
 from safety.forms import AdminEraseForm, DecisionForm
 from safety.models import Report
 from safety.reports import report_match

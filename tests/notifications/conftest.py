@@ -1,7 +1,7 @@
 import pytest
 from django.utils import timezone
 
-from benchmarks.site import Mailbox
+from harness.site import Mailbox
 from notifications.models import Notice
 from notifications.tasks import deliver_notices
 

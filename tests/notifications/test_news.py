@@ -8,11 +8,12 @@ from django.utils import timezone
 
 from chat.messages import mark_read, send_message
 from chat.swaps import offer_contact, withdraw_contact
-from matching.matches import answer_match, leave_match, mark_opened, match_for
+from matching.matches.answers import answer_match, leave_match, mark_opened
+from matching.matches.deadlines import settle_rounds
+from matching.matches.fetching import match_for
 from matching.models.matches import Answer, Match
-from matching.rounds.tending import settle_rounds
 from members.models import Member
-from members.profiles import pause, resume
+from members.pausing import pause, resume
 from notifications.models import Notice
 from notifications.news import WRITERS
 from notifications.outbox import notify

@@ -10,12 +10,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from chat.messages import send_message
-from matching.matches import match_for
+from matching.matches.fetching import match_for
 from members.models import Member
 from notifications import delivery
 from notifications.models import Notice
 from notifications.outbox import notify
-from notifications.personal import erase_notifications, export_notifications
+from notifications.personal_data import erase_notifications, export_notifications
 from notifications.printed import recent
 from notifications.tasks import clear_old_notices, deliver_notices
 from safety.moderation import decide

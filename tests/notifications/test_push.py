@@ -23,7 +23,7 @@ from notifications import devices
 from notifications.devices import PUSH_SERVICES
 from notifications.models import Device, Notice
 from notifications.outbox import notify
-from notifications.personal import export_notifications
+from notifications.personal_data import export_notifications
 
 API = "/api/v1/me/push/"
 PHONE_KEY, PHONE_SECRET = ec.generate_private_key(ec.SECP256R1()), os.urandom(16)

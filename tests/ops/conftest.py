@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from benchmarks.site import MKQ, clean_environment
+from harness.site import MKQ, clean_environment
 
 
 @pytest.fixture

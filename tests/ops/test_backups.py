@@ -15,9 +15,9 @@ from django.db.utils import ConnectionHandler
 from django.utils import timezone
 from environ import Env
 
-from benchmarks.servers import Postgres, postgres_program
 from chat.messages import send_message
-from matching.matches import match_for
+from harness.servers import Postgres, postgres_program
+from matching.matches.fetching import match_for
 from matching.models.rounds import Schedule
 from matching.rounds.schedule import schedule_of
 from tests.factories import make_community, make_match, make_member, make_staff
@@ -137,7 +137,7 @@ def test_a_wrong_file_is_a_clear_error_and_is_left_alone(db, tmp_path):
 
 def test_the_first_query_after_a_restart_gets_through_a_pool_of_dead_connections(postgres, django_db_blocker):
     options = {"pool": {"min_size": 10, "timeout": 20, "reconnect_timeout": 3}}
-    pooled = Env.db_url_config(postgres.url, engine="mkq.postgres") | {"OPTIONS": options}
+    pooled = Env.db_url_config(postgres.url, engine="common.postgres") | {"OPTIONS": options}
     database = ConnectionHandler({"default": {}, "pooled": pooled})["pooled"]
     with django_db_blocker.unblock():
         database.pool.open(wait=True)

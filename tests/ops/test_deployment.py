@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from mkq.checks import check_settings
+from mkq.hosting.checks import check_settings
 
 ROOT = Path(__file__).parents[2]
 COMPOSE = (ROOT / "docker-compose.yml").read_text()

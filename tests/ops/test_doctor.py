@@ -3,9 +3,9 @@ import re
 import pytest
 import redis
 
-from benchmarks.servers import Redis, free_port
-from mkq.doctor import Doctor, Verdict
-from mkq.tasks import pulse_worker
+from harness.servers import Redis, free_port
+from mkq.hosting.doctor import Doctor, Verdict
+from mkq.hosting.tasks import pulse_worker
 from tests.factories import make_staff
 
 

@@ -4,9 +4,9 @@ import pytest
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from benchmarks.servers import free_port
+from harness.servers import free_port
 from matching.models.rounds import Round
-from mkq.tasks import pulse_worker
+from mkq.hosting.tasks import pulse_worker
 from notifications.models import Notice
 from tests.factories import make_staff
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from members.models import Community
 from mkq.celery import app
-from mkq.logs import DiscreetFormatter
+from mkq.hosting.logs import DiscreetFormatter
 
 PRIVATE = "Wren said this"
 

@@ -17,7 +17,7 @@ from matching.models.rounds import Round, Schedule
 from matching.rounds.holding import held_schedules, hold_rounds
 from matching.rounds.running import run_round, start_due_rounds, start_round, wake_stalled_rounds
 from matching.rounds.schedule import schedule_of
-from mkq.doctor import Verdict, examine_rounds
+from mkq.hosting.doctor import Verdict, examine_rounds
 from tests.factories import make_community, make_staff
 from tests.matching.pools import make_ready
 

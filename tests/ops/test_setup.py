@@ -7,12 +7,12 @@ from aiosmtpd.smtp import AuthResult
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from benchmarks.servers import LOOPBACK, free_port
-from benchmarks.site import Mailbox
+from harness.servers import LOOPBACK, free_port
+from harness.site import Mailbox
 from matching.models.rounds import Schedule
-from members.admission import community_admitting
+from members.joining import community_admitting
 from members.models import Community, Member, Pool
-from mkq.doctor import Verdict, examine_setup
+from mkq.hosting.doctor import Verdict, examine_setup
 from mkq.hosting.kept import kept_in
 from mkq.hosting.variables import mail_settings
 from tests.factories import PASSWORD

@@ -11,9 +11,9 @@ from importlib.metadata import version
 import httpx
 import pytest
 
-from benchmarks.servers import Process, free_port, is_listening
-from benchmarks.site import MKQ, Mailbox, clean_environment
-from mkq.roles import ROLES
+from harness.servers import Process, free_port, is_listening
+from harness.site import MKQ, Mailbox, clean_environment
+from mkq.staff.permissions import ROLES
 from tests.factories import PASSWORD
 
 # Dies just before the statement that holds the given words.

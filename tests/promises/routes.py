@@ -17,7 +17,7 @@ from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
 from contours.decks import current_decks
-from contours.geometry.layout import pack
+from contours.maths.geometry.layout import pack
 from contours.models import PhotoJob
 from notifications.preferences import unsubscribe_url
 from tests.factories import PASSWORD

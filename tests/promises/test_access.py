@@ -14,10 +14,10 @@ from websockets.sync.client import connect
 
 from chat.messages import send_message
 from chat.routing import sockets
-from chat.sockets import Close
+from chat.socket_base import Close
 from chat.swaps import offer_contact
-from contours.geometry.drawing import svg
-from matching.matches import match_for
+from contours.maths.geometry.drawing import svg
+from matching.matches.fetching import match_for
 from matching.rounds.schedule import schedule_of
 from safety.moderation import decide
 from safety.reports import report_match

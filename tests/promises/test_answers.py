@@ -9,10 +9,11 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from matching.matches import answer_match, match_for
+from matching.matches.answers import answer_match
+from matching.matches.fetching import match_for
+from matching.matches.tasks import follow_up_matches
 from matching.models.matches import Match
 from matching.rounds.schedule import schedule_of
-from matching.tasks.rounds import tend_matches
 from tests.chat.sockets import App
 from tests.factories import make_community, make_match, make_member
 from tests.matching.rated import give_ratings
@@ -77,7 +78,7 @@ def test_everything_that_a_member_can_fetch_is_the_same_whatever_their_match_did
             for moment, left in [("in time for a reminder", 2), ("past the deadline", -2)]:
                 Match.objects.update(created_at=now - timedelta(days=2), deadline=now + timedelta(hours=left))
                 with commit():
-                    tend_matches()
+                    follow_up_matches()
                 seen |= {(moment, *request): fetch(request) for request in asked}
         mails = [mail for mail in mailoutbox if mail.to == [member.email]]
         return seen | {"mail": [(mail.subject, mail.body) for mail in mails]}

@@ -5,8 +5,8 @@ import re
 import numpy as np
 from django.apps import apps
 
-from contours.geometry.drawing import svg
-from contours.geometry.layout import POINTS, unpack
+from contours.maths.geometry.drawing import svg
+from contours.maths.geometry.layout import POINTS, unpack
 from contours.models import Card, Contour
 from matching.models.matches import Side
 from matching.rounds.running import start_round

@@ -13,10 +13,10 @@ from django.urls import reverse
 from chat.messages import send_message, set_read_marks
 from chat.models import Message
 from chat.swaps import offer_contact
-from contours.geometry.layout import pack
+from contours.maths.geometry.layout import pack
 from contours.photos import submit_photo
 from contours.tracing import photo_key
-from matching.matches import match_for
+from matching.matches.fetching import match_for
 from matching.models.matches import Match, Side
 from matching.models.rounds import LeftOut
 from members.addresses import hash_address

@@ -15,9 +15,9 @@ from django.db import connection
 from django.urls import reverse
 from PIL import ExifTags, Image
 
-from benchmarks.servers import Redis, wait_until
-from benchmarks.site import Site
 from contours.models import PhotoJob
+from harness.servers import Redis, wait_until
+from harness.site import Site
 from tests.chat.sockets import App
 from tests.factories import make_community, make_member, portrait
 from tests.live import database_of, fresh_database, missing

@@ -18,13 +18,13 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from benchmarks.site import MKQ, clean_environment
 from chat.messages import send_message
-from matching.matches import matches_for
+from harness.site import MKQ, clean_environment
+from matching.matches.fetching import matches_for
 from matching.models.matches import Side
 from members.addresses import hash_address
 from members.models import Ban, Member, Session
-from mkq.backups import BACKUP, DATABASE, copy_rows, opened
+from mkq.hosting.backups import BACKUP, DATABASE, copy_rows, opened
 from notifications.models import Mute
 from tests.factories import PASSWORD, app_code
 from tests.live import database_at, fresh_database

@@ -1,7 +1,7 @@
 import pytest
 
 from chat.messages import send_message
-from matching.matches import match_for
+from matching.matches.fetching import match_for
 from safety.models import Report
 from safety.reports import report_match
 from tests.factories import make_staff

@@ -10,11 +10,11 @@ from django.db import connection
 from django.urls import reverse
 
 from chat.messages import send_message
-from matching.matches import match_for
+from matching.matches.fetching import match_for
 from members.blocks import blocked_between
 from members.models import Member
+from safety.blocks import block
 from safety.erasure import erase_for_member
-from safety.leaving import block
 from safety.models import Decision
 from safety.reports import report_match
 from tests.factories import PASSWORD, make_match, make_member, make_staff

@@ -5,7 +5,7 @@ from django.contrib.auth.models import Group, Permission
 from django.urls import reverse
 
 from chat.models import Message
-from matching.matches import match_for
+from matching.matches.fetching import match_for
 from members.models import Ban, Member
 from safety.erasure import erase_own_account
 from safety.models import Decision, Report

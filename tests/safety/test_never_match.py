@@ -4,7 +4,8 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from matching.matches import answer_match, match_for
+from matching.matches.answers import answer_match
+from matching.matches.fetching import match_for
 from matching.models.matches import Answer
 from members.blocks import blocked_between
 from members.models import Block, Session

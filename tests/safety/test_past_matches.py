@@ -7,9 +7,9 @@ from django.utils.html import strip_tags
 
 from chat.messages import send_message
 from chat.models import Message
-from matching.matches import match_for
+from matching.matches.fetching import match_for
 from members.models import Member
-from safety import leaving, retention
+from safety import blocks, retention
 from safety.erasure import erase_own_account
 from safety.models import Report
 from safety.reports import MOST_MESSAGES, report_match
@@ -31,7 +31,7 @@ def test_ended_chats_are_told_apart_by_ones_own_words_and_deeds(read, member, ou
     other = make_match(member, outsider, mutual=True)
     for text in ["Do you <i>row</i>?", "Goodbye"]:
         send_message(side=match_for(member, other.public_id), text=text)
-    leaving.unmatch(side=match_for(member, other.public_id))
+    blocks.unmatch(side=match_for(member, other.public_id))
     report_match(side=match_for(member, quarrel.public_id), reason="threat")
 
     _heading, newer, older = read("past-matches").split("A chat that ended on")
@@ -67,7 +67,7 @@ def test_nothing_shows_how_the_partner_left_or_that_they_reported(read, partner,
 
 
 def test_the_form_promises_no_conversation_that_has_been_deleted(read, member, quarrel):
-    leaving.unmatch(side=match_for(member, quarrel.public_id))
+    blocks.unmatch(side=match_for(member, quarrel.public_id))
     assert "and this conversation" in read("report", quarrel)
     pass_time(retention.ENDED_CHAT + timedelta(hours=1))
     assert "conversation" not in read("report", quarrel)

@@ -9,11 +9,11 @@ from django.utils import timezone
 from chat.messages import send_message
 from chat.models import Message
 from chat.swaps import offer_contact
-from matching.matches import match_for
+from matching.matches.fetching import match_for
 from matching.models.matches import Match
 from members.blocks import blocked_between
 from members.models import Ban
-from safety import leaving, retention
+from safety import blocks, retention
 from safety.erasure import erase_own_account
 from safety.models import Decision, Departure, Report
 from safety.moderation import decide
@@ -21,8 +21,8 @@ from safety.tasks import clear_old_evidence
 from tests.factories import PASSWORD, make_match, make_member, make_staff
 
 WAYS_OUT = {
-    "unmatched": lambda side: leaving.unmatch(side=side),
-    "blocked": lambda side: leaving.block(side=side),
+    "unmatched": lambda side: blocks.unmatch(side=side),
+    "blocked": lambda side: blocks.block(side=side),
     "erased their account": lambda side: erase_own_account(member=side.member, password=PASSWORD),
 }
 
@@ -67,12 +67,12 @@ def test_a_page_asks_first_and_then_ends_the_chat_for_both(pages, member, partne
 def test_a_block_ends_chats_with_the_same_mailbox_and_no_others(member, partner, outsider, mutual_match):
     alias = make_match(member, make_member(member.community, email="rowan+1@example.edu"), mutual=True)
     other = make_match(member, outsider, mutual=True)
-    leaving.block(side=match_for(member, mutual_match.public_id))
+    blocks.block(side=match_for(member, mutual_match.public_id))
     assert stages(alias, member) + stages(other, member) == ["over", "mutual"]
 
 
 def test_a_block_outlasts_erasing_and_joining_again(member, partner, match):
-    leaving.block(side=match_for(member, match.public_id))
+    blocks.block(side=match_for(member, match.public_id))
     erase_own_account(member=partner, password=PASSWORD)
     assert blocked_between(member, make_member(member.community, email="Rowan+new@example.edu"))
 

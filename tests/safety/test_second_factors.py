@@ -4,8 +4,9 @@ from django.urls import reverse
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from members.factors import has_second_factor, is_working_staff, remove_second_factors
+from members.login.second_factors import has_second_factor, remove_second_factors
 from members.models import Member
+from members.staff import is_working_staff
 from tests.factories import PASSWORD, app_code, mailed_code, make_staff
 
 

@@ -5,7 +5,7 @@ import pytest
 from django.conf import settings
 from django.urls import reverse
 
-from chat.sockets import Close
+from chat.socket_base import Close
 from tests.chat.sockets import App, make_couple
 from tests.factories import PASSWORD, make_staff
 

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from matching.matches import match_for
+from matching.matches.fetching import match_for
 from members.models import Member
 from safety.moderation import decide
 from safety.never_match import list_addresses

@@ -5,9 +5,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from contours.geometry.features import GROUPS, NAMES, features
-from contours.vision import trace
-from contours.vision.refusals import MAX_BYTES, Cause, Refused
+from contours.maths.geometry.features import GROUPS, NAMES, features
+from contours.maths.vision import trace
+from contours.maths.vision.refusals import MAX_BYTES, Cause, PhotoRefused
 
 
 class Command(BaseCommand):
@@ -31,7 +31,7 @@ class Command(BaseCommand):
 def outcome(photo: str) -> dict[str, Any]:
     try:
         tracing = trace(read(photo))
-    except Refused as refusal:
+    except PhotoRefused as refusal:
         return {"file": photo, "status": "refused", "reason": refusal.reason, "message": refusal.message}
     return {
         "file": photo,
@@ -46,7 +46,7 @@ def read(photo: str) -> bytes:
         with Path(photo).open("rb") as file:
             return file.read(MAX_BYTES + 1)  # one byte past the limit is enough to be refused
     except OSError:
-        raise Refused(Cause.MISSING) from None
+        raise PhotoRefused(Cause.MISSING) from None
 
 
 def in_words(result: dict[str, Any]) -> str:

@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from matching.models.rounds import Round
+from matching.pool_time import pool_time
 from matching.rounds.running import run_round
-from matching.rounds.schedule import pool_time
 from members.models import Pool
 
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from members.factors import remove_second_factors
+from members.login.second_factors import remove_second_factors
 from members.models import Member
 
 

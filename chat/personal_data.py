@@ -1,0 +1,26 @@
+"""This app's part in a member's export and erasure."""
+
+from collections import defaultdict
+from typing import Any
+
+from chat.messages import preference_of
+from chat.models import Message, Seat
+from members.models import Member
+
+
+def chat_export(member: Member) -> dict[str, Any]:
+    """What the member wrote. What their partners wrote is the partners'."""
+    chats: dict[str, dict[str, Any]] = defaultdict(lambda: {"messages": [], "read_up_to": 0, "contact": ""})
+    written = Message.objects.filter(sender=member).order_by("match", "number")
+    for message in written.values("match__public_id", "number", "text", "sent_at"):
+        number, text, sent_at = message["number"], message["text"], message["sent_at"]
+        chats[str(message["match__public_id"])]["messages"].append(
+            {"number": number, "text": text, "sent_at": sent_at}
+        )
+    seats = Seat.objects.filter(side__member=member)
+    for match, read, contact in seats.values_list("side__match__public_id", "read", "contact"):
+        chats[str(match)] |= {"read_up_to": read, "contact": contact}
+    return {
+        "read_marks": preference_of(member).read_marks,
+        "chats": [{"match": match, **chat} for match, chat in chats.items()],
+    }

@@ -1,0 +1,33 @@
+"""Django's PostgreSQL backend, with a pool that gets over a restart of the server at once."""
+
+from typing import Any
+
+import psycopg
+from django.db.backends.postgresql import base
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    pool: Any
+    # The threads of chat.socket_base set this. They run the same few queries all day, so the server plans
+    # each once. That would not do for all: a prepared statement takes at most 65,535 values.
+    serves_sockets = False
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        connection = super().get_new_connection(conn_params)
+        # A socket that draws a dead connection closes, and its client comes back unasked.
+        if self.pool and not self.serves_sockets:
+            connection = self._alive(connection, conn_params)
+        connection.cursor_factory = base.ServerBindingCursor if self.serves_sockets else base.Cursor
+        connection.prepare_threshold = 1 if self.serves_sockets else None
+        return connection
+
+    def _alive(self, connection: Any, conn_params: dict[str, Any]) -> Any:
+        try:
+            self.pool.check_connection(connection)
+        except psycopg.OperationalError:
+            # The others are dead too. CONN_HEALTH_CHECKS would find them one by one, sleeping
+            # twice as long after each, and the request would time out before the last.
+            self.pool.putconn(connection)
+            self.pool.check()
+            return super().get_new_connection(conn_params)
+        return connection

@@ -1,0 +1,5 @@
+from collections.abc import Callable
+
+from django.http.response import HttpResponseBase
+
+View = Callable[..., HttpResponseBase]

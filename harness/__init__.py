@@ -1,0 +1,1 @@
+"""What tests, benchmarks and scripts share: throwaway servers, filled sites and traced data sets."""

@@ -1,3 +1,0 @@
-from matching.api import matches, ratings, rounds, tastes
-
-urlpatterns = [*ratings.urlpatterns, *tastes.urlpatterns, *rounds.urlpatterns, *matches.urlpatterns]

@@ -1,0 +1,1 @@
+"""A match, from its introduction to two yeses or its deadline."""

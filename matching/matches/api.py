@@ -1,0 +1,88 @@
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.urls import path
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.generics import ListAPIView
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from common.api.base import validated
+from contours.maths.geometry.drawing import svg
+from matching.matches.answers import answer_match, mark_opened
+from matching.matches.fetching import match_for, matches_for
+from matching.matches.introductions import Introduction, introduction_for
+from matching.models.matches import Answer, Side
+from members.api.access import ApiRequest
+
+
+class IntroductionSerializer(serializers.Serializer):
+    name = serializers.CharField(allow_null=True, help_text="Null until two yeses.")
+    age = serializers.IntegerField()
+    height_cm = serializers.IntegerField(allow_null=True)
+    community = serializers.CharField()
+    why = serializers.CharField(help_text="Why they suit you.")
+    is_demo = serializers.BooleanField()
+    svg = serializers.SerializerMethodField(help_text="The veiled contour, or after two yeses the exact one.")
+
+    def get_svg(self, them: Introduction) -> str:
+        return svg(them.points)
+
+
+class MatchSummarySerializer(serializers.Serializer):
+    id = serializers.UUIDField(source="match.public_id")
+    stage = serializers.ChoiceField(Side.Stage.choices)
+    created_at = serializers.DateTimeField(source="match.created_at")
+    deadline = serializers.DateTimeField(source="match.deadline")
+    answer = serializers.ChoiceField(Answer.choices, allow_blank=True, help_text="Your own.")
+
+
+class MatchSerializer(MatchSummarySerializer):
+    partner = serializers.SerializerMethodField()
+
+    @extend_schema_field(IntroductionSerializer(allow_null=True))
+    def get_partner(self, side: Side) -> object:
+        them = introduction_for(side)
+        return them and IntroductionSerializer(them).data
+
+
+class AnswerSerializer(serializers.Serializer):
+    answer = serializers.ChoiceField(Answer.choices)
+
+
+class MatchesView(ListAPIView[Side]):
+    """Your matches, newest first."""
+
+    request: ApiRequest
+    serializer_class = MatchSummarySerializer
+    queryset = Side.objects.none()  # names the model for the schema
+
+    def get_queryset(self) -> QuerySet[Side]:
+        return matches_for(self.request.user)
+
+
+class MatchView(APIView):
+    @extend_schema(responses=MatchSerializer)
+    def get(self, request: ApiRequest, public_id: UUID) -> Response:
+        """Open a match. The partner is null once it is over."""
+        side = match_for(request.user, public_id)
+        mark_opened(side=side)
+        return Response(MatchSerializer(side).data)
+
+
+class AnswerView(APIView):
+    @extend_schema(request=AnswerSerializer, responses=MatchSerializer)
+    def put(self, request: ApiRequest, public_id: UUID) -> Response:
+        """Say yes or no. You can change your answer while the match is open."""
+        side = match_for(request.user, public_id)
+        given = validated(AnswerSerializer, request.data)
+        answer_match(side=side, answer=Answer(given["answer"]))
+        return Response(MatchSerializer(side).data)
+
+
+urlpatterns = [
+    path("matches/", MatchesView.as_view(), name="matches"),
+    path("matches/<uuid:public_id>/", MatchView.as_view(), name="match"),
+    path("matches/<uuid:public_id>/answer/", AnswerView.as_view(), name="answer"),
+]

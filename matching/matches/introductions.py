@@ -1,0 +1,52 @@
+"""All that a member may know of their match. Pages, the API and the chat show nothing beyond this."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from contours.maths.geometry.layout import unpack
+from matching.models.matches import Side
+from matching.tastes.your_type import why_it_suits
+from members.models import Member
+
+
+@dataclass(frozen=True)
+class Introduction:
+    viewer: Member
+    veil: np.ndarray
+    gender: str
+    age: int | None
+    height_cm: int | None
+    community: str
+    is_demo: bool
+    # Only after two yeses:
+    name: str | None = None
+    exact: np.ndarray | None = None
+
+    @property
+    def points(self) -> np.ndarray:
+        return self.veil if self.exact is None else self.exact
+
+    @property
+    def why(self) -> str:
+        """From the veil, so that the words give no more of the exact contour away."""
+        return why_it_suits(self.viewer, self.veil, self.gender)
+
+
+def introduction_for(side: Side) -> Introduction | None:
+    """Nothing once the match is over."""
+    partner = side.partner
+    if partner is None or side.stage == Side.Stage.OVER:
+        return None
+    mutual = side.stage == Side.Stage.MUTUAL
+    return Introduction(
+        viewer=side.member,
+        veil=unpack(side.veil),
+        gender=partner.gender,
+        age=partner.age,
+        height_cm=partner.height_cm,
+        community=str(partner.community or ""),
+        is_demo=partner.is_demo,
+        name=partner.display_name if mutual else None,
+        exact=partner.contour.points if mutual else None,
+    )

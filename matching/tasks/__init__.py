@@ -1,3 +1,0 @@
-from matching.tasks import rounds, tastes
-
-__all__ = ["rounds", "tastes"]

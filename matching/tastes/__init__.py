@@ -1,0 +1,1 @@
+"""Rating cards, and the tastes that are learned from the ratings."""

@@ -1,0 +1,61 @@
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+
+from contours.maths.geometry.drawing import grid_svg
+from matching.maths.taste_model.ratings import HIGHEST, LOWEST
+from matching.tastes.ratings import ENOUGH_RATINGS, rate_contour, rating_state_of
+from matching.tastes.your_type import type_of
+from members.access import MemberRequest, member_required
+
+CARDS_IN_HAND = 3
+
+
+class RatingForm(forms.Form):
+    card = forms.UUIDField()
+    value = forms.IntegerField(min_value=LOWEST, max_value=HIGHEST)
+
+
+@member_required
+def rate(request: MemberRequest) -> HttpResponse:
+    # The page's script uses the API. This takes a tap that comes before the script has loaded.
+    if request.method == "POST":
+        form = RatingForm(request.POST)
+        if form.is_valid():
+            try:
+                rate_contour(member=request.user, **form.cleaned_data)
+            except ValidationError as refusal:
+                messages.error(request, refusal.messages[0])
+        return redirect("rate")
+    calibration = rating_state_of(request.user)
+    context = {
+        "cards": calibration.next_cards(CARDS_IN_HAND),
+        "in_hand": CARDS_IN_HAND,
+        "enough": ENOUGH_RATINGS,
+        "scale": range(LOWEST, HIGHEST + 1),
+    }
+    return render(request, "taste/rate.html", calibration.progress | context)
+
+
+@member_required
+def your_type(request: MemberRequest) -> HttpResponse:
+    calibration = rating_state_of(request.user)
+    context = calibration.progress
+    if calibration.to_go:
+        return render(request, "taste/no_type_yet.html", context)
+    sought = request.user.seeks
+    shown = type_of(calibration, request.GET["of"] if request.GET.get("of") in sought else sought[0])
+    context |= {
+        "type": shown,
+        "sought": sought,
+        "ideal": grid_svg(shown.mean, shown.ideal),
+        "opposite": grid_svg(shown.mean, shown.opposite),
+        "all_alike": calibration.values.min() == calibration.values.max(),
+    }
+    return render(request, "taste/your_type.html", context)
+
+
+urlpatterns = [path("rate/", rate, name="rate"), path("your-type/", your_type, name="your-type")]

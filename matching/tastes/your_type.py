@@ -1,0 +1,60 @@
+"""A member's taste as they are shown it. Nothing here is about how others rate them."""
+
+from dataclasses import dataclass
+
+from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
+from numpy.typing import NDArray
+
+from matching.tastes.ratings import RatingState, in_words, rating_state_of
+from members.models import Member
+
+
+@dataclass(frozen=True)
+class Type:
+    """What a member likes in the faces of one gender."""
+
+    gender: str
+    mean: NDArray
+    opposite: NDArray
+    ideal: NDArray
+    likes: list[str]
+    agreement: float | None  # with the crowd, from -1 to 1
+
+    @property
+    def per_cent_away(self) -> int | None:
+        return None if self.agreement is None else round(50 * (1 - self.agreement))
+
+    @property
+    def distance(self) -> str:
+        """How far the taste is from the crowd's, in words."""
+        if self.agreement is None:
+            return _("Once more people have rated, you’ll see how your taste compares.")
+        if self.agreement > 0.7:
+            return _("You mostly like what others here like.")
+        if self.agreement > 0.35:
+            return _("You share some of the crowd’s taste, with a twist of your own.")
+        if self.agreement > -0.3:
+            return _("Your taste is very much your own.")
+        return _("You like what most people here overlook.")
+
+
+def type_of(calibration: RatingState, gender: str) -> Type:
+    explainer, posterior = calibration.site.explainers[gender], calibration.posterior
+    opposite, ideal = explainer.opposite_and_ideal(posterior)
+    likes = in_words(explainer.likings(posterior, calibration.cards, calibration.values))
+    return Type(gender, explainer.model.mean, opposite, ideal, likes, explainer.agreement(posterior))
+
+
+def why_it_suits(viewer: Member, contour: NDArray, gender: str) -> str:
+    """One line for a match. Pass the contour that the viewer is shown: the line tells no more than it."""
+    calibration = rating_state_of(viewer)
+    explainer = calibration.site.explainers[gender]
+    likings = explainer.likings(calibration.posterior, calibration.cards, calibration.values)
+    merits = explainer.merits(calibration.posterior, contour)
+    if shown := [liking for liking in likings if liking in merits]:
+        words = get_text_list(in_words(shown[:2]), _("and"))
+        return _("You tend to like %(traits)s, as in this contour.") % {"traits": words}
+    if merits:
+        return _("Our best guess is that you’ll like seeing %(trait)s.") % {"trait": _(merits[0].words)}
+    return _("No one feature stands out: we went by your ratings as a whole.")

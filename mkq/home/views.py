@@ -1,0 +1,85 @@
+"""The pages that draw on every app: the landing page, a member's home, and their settings."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+
+from contours.maths.geometry.shape_model import shipped
+from contours.models import Contour, PhotoJob
+from matching.matches.fetching import match_for
+from matching.matches.introductions import introduction_for
+from matching.rounds.status import round_status
+from matching.tastes.ratings import ENOUGH_RATINGS, rating_count
+from members.access import MemberRequest, member_required
+from members.models import Gender, Member
+from mkq.home.current import Current, current_for
+
+
+def home(request: HttpRequest) -> HttpResponseBase:
+    if request.user.is_authenticated:
+        return members_home(request)
+    return render(request, "landing.html", {"faces": _parade()})
+
+
+@cache
+def _parade() -> list[np.ndarray]:
+    """From the shipped models, which know nothing of this site's members."""
+    rng = np.random.default_rng(7)
+    return [shipped(gender).sample(1, rng)[0] for gender in [Gender.WOMAN, Gender.MAN] * 3]
+
+
+@member_required
+def members_home(request: MemberRequest) -> HttpResponse:
+    """The next step, and below it all else that is current."""
+    member = request.user
+    if not (own := _own_contour(member)):
+        job = PhotoJob.objects.filter(member=member).first()
+        unkept = job and job.outcome in [*PhotoJob.UNDER_WAY, PhotoJob.State.TRACED]
+        return redirect("photo-job", job.public_id) if job and unkept else redirect("photo")
+
+    current = current_for(member)
+    step, context = _next_step(member, current)
+    shown = context.get("side")
+    context |= {
+        "own": own,
+        "current": current,
+        "matches": [match for match in current.matches if match.side != shown],
+        "chats": [chat for chat in current.chats if chat != shown],
+    }
+    return render(request, f"home/{step}.html", context)
+
+
+def _next_step(member: Member, current: Current) -> tuple[str, dict[str, Any]]:
+    """The one thing that is most worth a member's attention: its template, and what that shows."""
+    if current.unanswered:
+        return "match", current.unanswered[0]._asdict()
+    if chat := current.chat_with_news:
+        if chat.unread:
+            return "messages", {"side": chat}
+        return "mutual", {"side": chat, "them": introduction_for(match_for(member, chat.match.public_id))}
+    if member.paused or member.paused_by_admin:
+        return "paused", {}
+    if current.matches:
+        return "answered", current.matches[0]._asdict()
+    if (rated := rating_count(member)) < ENOUGH_RATINGS:
+        return "rate", {"rated": rated, "to_go": ENOUGH_RATINGS - rated}
+    return "round", {"status": round_status(member)}
+
+
+@member_required
+def unread(request: MemberRequest) -> HttpResponse:
+    """The count on the Chats tab, which an open page asks for again and again."""
+    return render(request, "chat/unread.html")
+
+
+@member_required
+def you(request: MemberRequest) -> HttpResponse:
+    return render(request, "members/you.html", {"own": _own_contour(request.user)})
+
+
+def _own_contour(member: Member) -> Contour | None:
+    return Contour.objects.filter(member=member).only("packed").first()
