@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
 from contours.maths.geometry.layout import pack, unpack
-from contours.maths.geometry.shape_model import MIN_FACES, ShapeModel, shipped
+from contours.maths.geometry.shape_model import MIN_FACES, ShapeModel, gender_code, shipped
 from contours.models import Card, Contour, Deck
 from members.models import Gender
 
@@ -47,7 +47,7 @@ def refit_deck(*, deck: Deck) -> None:
 
 
 def _deal(gender: str, model: ShapeModel, *, version: int, fitted_on: int = 0) -> Deck:
-    faces = model.sample(CARDS, np.random.default_rng([version, Gender.values.index(gender)]))
+    faces = model.sample(CARDS, np.random.default_rng([version, gender_code(gender)]))
     with transaction.atomic():
         deck, created = Deck.objects.get_or_create(
             gender=gender, version=version, defaults={"shape_model": model.to_bytes(), "fitted_on": fitted_on}

@@ -10,13 +10,14 @@ from django.utils import timezone
 from contours.consent import CONSENT_VERSION
 from contours.maths.geometry.features import features
 from contours.maths.geometry.layout import pack
+from contours.maths.geometry.shape_model import GENDERS
 from contours.models import Consent, Contour
 from matching.maths.simulation import World, draw_ratings
 from matching.tastes.crowd import current_prior
-from matching.tastes.ratings import store_ratings
 from matching.tastes.refitting import refit_tastes
 from members.addresses import hash_address
 from members.models import Community, Gender, Member
+from mkq.demo.shortcuts import store_ratings
 
 BATCH = 2_000
 
@@ -59,7 +60,7 @@ def _add_members(community: Community, world: World, some: np.ndarray, rng: np.r
             confirmed_at=now,
             display_name=f"Member {number}",
             birth_date=date(now.year - int(rng.integers(19, 31)), 1 + number % 12, 1 + number % 28),
-            gender=Gender.values[world.genders[number]],
+            gender=GENDERS[world.genders[number]],
         )
         member.seeks = [gender for gender, sought in zip(Gender, world.seeks[number], strict=True) if sought]
         members.append(member)

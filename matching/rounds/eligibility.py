@@ -9,12 +9,13 @@ import numpy as np
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from contours.maths.geometry.shape_model import GENDERS, gender_code
 from matching.matches.fetching import waiting_sides
 from matching.models.matches import Match
 from matching.models.rounds import Reason, Round
 from matching.tastes.ratings import ENOUGH_RATINGS
 from members.blocks import blocked_pairs
-from members.models import Gender, Member
+from members.models import Member
 from members.models.member import age_on
 
 COLUMNS = [
@@ -26,7 +27,7 @@ COLUMNS = [
     "paused",
     "paused_by_admin",
 ]
-WISHES = ["age_min", "age_max", *(f"seeks_{gender}" for gender in Gender)]
+WISHES = ["age_min", "age_max", *(f"seeks_{gender}" for gender in GENDERS)]
 
 
 def obstacle_of(member: Any, *, contour: int | None, ratings: int | None, is_waiting: bool) -> str:
@@ -98,14 +99,16 @@ def find_eligible(round_: Round) -> Eligible:
     rows = members.order_by("pk").values_list(
         "pk", "contour", "taste__ratings", *COLUMNS, *WISHES, named=True
     )
-    today, codes = timezone.now().date(), {gender: code for code, gender in enumerate(Gender.values)}
+    today = timezone.now().date()
     eligible, obstacles = [], Counter[str]()
     for row in rows:
         pk, contour, ratings = row[:3]
         if obstacle := obstacle_of(row, contour=contour, ratings=ratings, is_waiting=pk in waiting):
             obstacles[obstacle] += 1
         else:
-            eligible.append((pk, codes[row.gender], age_on(today, row.birth_date), *row[-len(WISHES) :]))
+            eligible.append(
+                (pk, gender_code(row.gender), age_on(today, row.birth_date), *row[-len(WISHES) :])
+            )
     table = np.array(eligible, np.int64).reshape(-1, 3 + len(WISHES))
     age, youngest, oldest = table[:, 2:5].T.astype(np.uint8)
     return Eligible(

@@ -1,17 +1,15 @@
 """Turning pairs into matches: all of a round's, or none."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import numpy as np
-from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from contours.decks import current_decks, shape_model_of
 from contours.maths.geometry.layout import pack, unpack
+from contours.maths.geometry.shape_model import GENDERS
 from contours.maths.geometry.veil import Viewer, veil
 from contours.models import Contour
 from matching.maths.taste_model import describe
@@ -20,7 +18,7 @@ from matching.models.rounds import LeftOut, Round
 from matching.rounds.eligibility import find_eligible, members_of, places
 from matching.rounds.schedule import schedule_of
 from matching.tastes.refitting import Vectors, load_vectors
-from members.models import Gender, Member, Pool
+from members.models import Member
 from notifications.models import Notice
 from notifications.outbox import notify, withdraw
 
@@ -59,7 +57,7 @@ def prepare_offers(round_: Round, pairs: np.ndarray) -> Offers:
 def _draw_veils(
     vectors: Vectors, code: int, shown: np.ndarray, tastes: np.ndarray
 ) -> Iterator[tuple[int, bytes]]:
-    gender = Gender.values[code]
+    gender = GENDERS[code]
     model = shape_model_of(current_decks([gender])[gender])
     secret = np.random.default_rng()  # unseeded: whoever could repeat the draw could subtract it
 
@@ -140,22 +138,3 @@ def record_left_out(narrow_spans: dict[int, int | None]) -> None:
             unique_fields=["member"],
             update_fields=["rounds", "narrow_span"],
         )
-
-
-def publish_pairs(*, pool: Pool, pairs: Sequence[tuple[Member, Member]]) -> Round:
-    """A round of given pairs. They have to keep every rule but the floor."""
-    ids = np.array([(one.pk, other.pk) for one, other in pairs]).reshape(-1, 2)
-    if len(np.unique(ids)) < ids.size:
-        raise ValidationError(_("A member can be in one pair only."), code="twice")
-    with transaction.atomic():
-        round_ = Round.objects.create(pool=pool, state=Round.State.PUBLISHED, finished_at=timezone.now())
-        offers = prepare_offers(round_, ids)
-        if len(write_matches(round_, offers)) < len(ids):
-            raise ValidationError(_("The rules of a round do not allow one of these pairs."), code="barred")
-        round_.eligible, round_.pairs = ids.size, len(ids)
-        round_.expected_yeses, round_.expected_mutual = (
-            offers.chances.sum(),
-            offers.chances.prod(axis=1).sum(),
-        )
-        round_.save()
-    return round_

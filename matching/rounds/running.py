@@ -9,6 +9,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import cache
 
+from celery import shared_task
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -43,7 +44,7 @@ def start_round(
         return started
     round_ = Round.objects.create(pool=pool, is_preview=is_preview, slot=slot, state=State.GATHERING)
     Step.objects.create(round=round_, stage=State.GATHERING)
-    _call_worker(round_.pk)
+    advance_round.delay_on_commit(round_.pk)
     return round_
 
 
@@ -71,7 +72,13 @@ def start_due_rounds() -> None:
 
 def wake_stalled_rounds() -> None:
     for round_id in set(_claimable().values_list("round", flat=True)):
-        _call_worker(round_id)
+        advance_round.delay_on_commit(round_id)
+
+
+@shared_task
+def advance_round(round_id: int) -> None:
+    """Stands here rather than among the timers of tasks.py, because the work queues more of itself."""
+    work_on_round(round_id)
 
 
 def work_on_round(round_id: int) -> bool:
@@ -130,14 +137,8 @@ def _complete(step: Step, write: Callable[[], None]) -> None:
         round_.state = next(stage for stage in Round.UNDER_WAY if stage in waiting)
         round_.save(update_fields=["state"])
         for _ in range(waiting.count(round_.state) - 1):  # this worker carries on too
-            _call_worker(round_.pk)
+            advance_round.delay_on_commit(round_.pk)
 
 
 def _lock_schedule(pool_id: int) -> Schedule:
     return Schedule.objects.select_for_update().get(pk=schedule_of(pool_id).pk)
-
-
-def _call_worker(round_id: int) -> None:
-    from matching.rounds.tasks import advance_round  # which imports this module
-
-    advance_round.delay_on_commit(round_id)

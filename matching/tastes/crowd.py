@@ -15,13 +15,14 @@ from contours.decks import current_decks, shape_model_of
 from contours.maths.geometry.drawing import svg
 from contours.maths.geometry.features import features
 from contours.maths.geometry.layout import unpack
+from contours.maths.geometry.shape_model import GENDERS, gender_code
 from contours.models import Card, Deck
 from matching.maths import taste_model
 from matching.maths.taste_model.analysis import analyse
 from matching.maths.taste_model.explaining import Explainer
 from matching.maths.taste_model.prior import FORMAT
 from matching.models.tastes import Prior, Rating, Taste
-from members.models import Gender, Member
+from members.models import Member
 
 # A refit waits for this much change: it spares the database, and successive priors give no member away.
 CHANGE_TO_REFIT = 0.05
@@ -30,12 +31,8 @@ LONGEST_WAIT = timedelta(days=7)
 _first_fit = Lock()  # a new site's first visitors wait for one fit, rather than each making their own
 
 
-def gender_code(gender: str) -> int:
-    return Gender.values.index(gender)
-
-
 def seeks_of(member: Member) -> NDArray[np.bool_]:
-    return np.array([getattr(member, f"seeks_{gender}") for gender in Gender.values])
+    return np.array([getattr(member, f"seeks_{gender}") for gender in GENDERS])
 
 
 @dataclass(frozen=True, eq=False)

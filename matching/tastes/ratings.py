@@ -11,20 +11,20 @@ from uuid import UUID
 import numpy as np
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
-from django.db.models import Count, F, OuterRef, Subquery
 from django.http import Http404
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
 from common.limits import limit
+from contours.maths.geometry.shape_model import GENDERS
 from matching.maths.taste_model import Posterior
 from matching.maths.taste_model.choosing import check_cards, choose_cards
 from matching.maths.taste_model.explaining import Leaning
 from matching.maths.taste_model.ratings import HIGHEST, LOWEST
 from matching.models.tastes import Rating, Taste
 from matching.tastes.crowd import SitePrior, current_prior, seeks_of
-from members.models import Gender, Member
+from members.models import Member
 
 ENOUGH_RATINGS = 10
 MOST_A_MINUTE = 600
@@ -102,7 +102,7 @@ class RatingState:
 
 
 def _describe(site: SitePrior, row: int) -> str:
-    gender = Gender.values[site.cards.genders[row]]
+    gender = GENDERS[site.cards.genders[row]]
     words = in_words(site.explainers[gender].striking(row))
     return _("A face with %(traits)s") % {"traits": get_text_list(words, _("and"))}
 
@@ -157,26 +157,3 @@ def undo_rating(*, member: Member, card: UUID) -> RatingState:
         if Rating.objects.filter(member=member, card=site.cards.ids[_row_of(site, card)]).delete()[0]:
             cursor.execute(_NOTE_CHANGE, [member.pk, b"", -1])
     return rating_state_of(member, site)
-
-
-def store_ratings(
-    *, member_ids: NDArray, card_ids: NDArray, values: NDArray, checks: NDArray | bool = False
-) -> None:
-    """Store many simulated members' ratings, from parallel arrays. Call `refit_tastes` next."""
-    members, inverse = np.unique(member_ids, return_inverse=True)
-    counted = (
-        Rating.objects.filter(member=OuterRef("pk")).values("member").annotate(n=Count("pk")).values("n")
-    )
-    table = np.column_stack(np.broadcast_arrays(member_ids, card_ids, values, checks)).astype(int)
-    # Whole numbers written into the statement: many times faster than a model instance for each.
-    for first in range(0, len(members), 500):
-        block = members[first : first + 500].tolist()
-        rows = table[(first <= inverse) & (inverse < first + 500)].tolist()
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute(
-                _INSERT + ",".join(f"({m},{card},{value},{bool(check)})" for m, card, value, check in rows)
-            )
-            Taste.objects.bulk_create([Taste(pk=pk) for pk in block], ignore_conflicts=True)
-            Taste.objects.filter(pk__in=block).update(
-                ratings=Subquery(counted), revision=F("revision") + Subquery(counted)
-            )

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from contours.maths.geometry.layout import unpack
+from contours.maths.geometry.shape_model import GENDERS, gender_code
 from contours.models import Contour
 from matching.maths.taste_model import DIMENSIONS, Ratings, TastePrior, Tastes, describe, fit_members
 from matching.maths.taste_model.answers import fit_answers
@@ -15,7 +16,7 @@ from matching.maths.taste_model.prior import FORMAT
 from matching.models.matches import Answer, Side
 from matching.models.tastes import Rating
 from matching.tastes.crowd import SitePrior, current_prior, prior_is_due, read_ratings, refit_prior
-from members.models import Gender, Member
+from members.models import Member
 
 BLOCK = 2_000
 MOST_ANSWERS = 200_000
@@ -76,16 +77,17 @@ def _blocks(rows: NDArray) -> list[NDArray]:
 
 def _fresh_records(members: QuerySet[Member], site: SitePrior) -> tuple[NDArray, NDArray, NDArray, NDArray]:
     """The members' ids, the genders they seek, their records, and the rows that had to be computed."""
-    seeking = [f"seeks_{gender}" for gender in Gender.values]
+    seeking = [f"seeks_{gender}" for gender in GENDERS]
     found = members.order_by("pk").values_list(
         "taste__packed", "gender", "taste__revision", "contour__pk", "pk", *seeking
     )
-    codes = {gender: code for code, gender in enumerate(Gender.values)}
     blank = bytes(RECORD.itemsize)
     stored, facts = bytearray(), []
     for packed, gender, revision, contour, *rest in found.iterator(chunk_size=BLOCK):
         stored += packed if packed and len(packed) == len(blank) else blank
-        facts.append((FORMAT, site.id, revision or 0, contour or 0, codes.get(gender, 0), *rest))
+        facts.append(
+            (FORMAT, site.id, revision or 0, contour or 0, gender_code(gender) if gender else 0, *rest)
+        )
     stamps, ids, seeks = np.split(np.array(facts, dtype=int).reshape(-1, 9), [5, 6], axis=1)
     records = np.frombuffer(stored, dtype=RECORD)
     stale = np.flatnonzero((records["stamp"] != stamps).any(axis=1))

@@ -12,13 +12,13 @@ from django.utils.translation import gettext as _
 from chat.chats import inbox_for, state_of
 from chat.messages import mark_read, send_message
 from contours.maths.geometry.layout import unpack
+from contours.maths.geometry.shape_model import gender_code
 from matching.matches.answers import answer_match
 from matching.matches.fetching import open_match_of, waiting_sides
 from matching.maths.simulation import coordinates, true_taste, yes_chance
 from matching.models.matches import Answer, Match, Side
 from matching.rounds.running import run_round
 from matching.rounds.status import round_status
-from matching.tastes.crowd import gender_code
 from members.models import Member, Pool
 from mkq.demo.seeding import SEED
 

@@ -8,19 +8,18 @@ from django.db import transaction
 from django.utils import timezone
 
 from contours.consent import give_consent
-from contours.maths.geometry.shape_model import shipped
+from contours.maths.geometry.shape_model import GENDERS, shipped
 from contours.maths.vision import PIPELINE_VERSION
 from contours.own_contour import set_contour
 from matching.matches.answers import answer_match
 from matching.maths.simulation import World, coordinates, draw_ratings, true_taste
 from matching.models.matches import Answer, Side
-from matching.rounds.publishing import publish_pairs
 from matching.rounds.schedule import change_schedule, schedule_of
 from matching.tastes.crowd import current_prior, seeks_of
-from matching.tastes.ratings import store_ratings
 from matching.tastes.refitting import refit_tastes
 from members.models import Community, Gender, Member, Pool
 from members.models.member import OLDEST, YOUNGEST
+from mkq.demo.shortcuts import publish_pairs, store_ratings
 from notifications.models import Notice
 
 SEED, MEMBERS, RATINGS = 0, 200, 20
@@ -70,7 +69,7 @@ def _generate_members(community: Community, rng: np.random.Generator) -> list[Me
     """The reference world, widened so that a visitor of any gender and age can find somebody."""
     world, trees, members = World(MEMBERS, SEED), TREES.split(), []
     for number in range(MEMBERS):
-        gender = Gender.values[world.genders[number]]
+        gender = GENDERS[world.genders[number]]
         seeks = [sought for sought, wanted in zip(Gender, world.seeks[number], strict=True) if wanted]
         if number % 11 == 0:
             gender, seeks = Gender.NONBINARY, list(Gender)

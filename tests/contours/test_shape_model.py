@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 from contours.maths.geometry import layout, measures
 from contours.maths.geometry.shape_model import COMPONENTS, GENDERS, MIN_FACES, ShapeModel, opening, shipped
+from members.models import Gender
 from scripts.fit_shape_model import SPREAD, fit_models
 
 
@@ -135,3 +136,7 @@ def test_a_damaged_or_later_model_is_refused():
 def test_an_unknown_gender_is_refused():
     with pytest.raises(ValueError, match="one of woman"):
         shipped("../woman")
+
+
+def test_every_gender_that_a_member_can_give_has_its_number():
+    assert tuple(Gender.values) == GENDERS == ("woman", "man", "nonbinary")

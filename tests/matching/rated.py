@@ -3,9 +3,10 @@
 import numpy as np
 
 from contours.maths.geometry.measures import TRAITS, traits
-from matching.tastes.crowd import current_prior, gender_code
-from matching.tastes.ratings import store_ratings
+from contours.maths.geometry.shape_model import gender_code
+from matching.tastes.crowd import current_prior
 from members.models import Member
+from mkq.demo.shortcuts import store_ratings
 
 
 def by_trait(name, sign=1):

@@ -15,9 +15,9 @@ from matching.matches.answers import answer_match
 from matching.matches.fetching import open_match_of
 from matching.models.matches import Answer, Match, Side
 from matching.models.rounds import LeftOut, Round, Schedule, Step
-from matching.rounds.running import ATTEMPTS, run_round, start_round, work_on_round
+from matching.rounds.running import ATTEMPTS, advance_round, run_round, start_round, work_on_round
 from matching.rounds.status import round_status
-from matching.rounds.tasks import advance_round, sweep_rounds
+from matching.rounds.tasks import sweep_rounds
 from members.models import Block, Member
 from notifications.models import Notice
 from tests.factories import make_member

@@ -18,12 +18,12 @@ from matching.maths.simulation import World
 from matching.models.matches import Answer, Match, Side
 from matching.models.rounds import LeftOut, Round, Schedule, Step
 from matching.rounds.gathering import gather
-from matching.rounds.publishing import publish_pairs
 from matching.rounds.running import run_round
 from matching.rounds.status import round_status
 from matching.tastes.refitting import load_vectors
 from members.models import Block, Member
 from members.pausing import pause
+from mkq.demo.shortcuts import publish_pairs
 from notifications.models import Notice
 from safety.blocks import block, unmatch
 from safety.erasure import erase_for_member

@@ -34,6 +34,11 @@ _SEMILANDMARKS = np.column_stack([np.roll(_RING, 1), _RING, np.roll(_RING, -1)])
 ]
 
 
+def gender_code(gender: str) -> int:
+    """The number that stands for a gender in every array, stored or not. `GENDERS[code]` leads back."""
+    return GENDERS.index(gender)
+
+
 def _edges(ring: slice, start: int = 0) -> tuple[NDArray, NDArray]:
     """An outline's upper and lower edges, point over point, between its corner at `start` and the other."""
     points = np.roll(_INDEX[ring], -start)
