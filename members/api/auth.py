@@ -5,7 +5,6 @@ These views give them the schema and the error format of the rest of the API.
 """
 
 import json
-from collections.abc import Callable
 from typing import Any
 
 from allauth.core.exceptions import ImmediateHttpResponse
@@ -14,7 +13,7 @@ from allauth.headless.account.inputs import RequestPasswordResetInput, SignupInp
 from allauth.headless.constants import Client
 from allauth.headless.mfa.views import AuthenticateView
 from django.http import HttpRequest, HttpResponse
-from django.urls import URLPattern, path
+from django.urls import path
 from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -101,59 +100,109 @@ class ResetRequestView(allauth.RequestPasswordResetView):
     input_class = ResetRequestInput
 
 
-def _delegate(view: Callable[..., Any], request: Request, expects: Any, *, needs_login: bool) -> Response:
-    # Reading the body first keeps it, so that both DRF and allauth can parse it.
-    typed = request.data if request.body else {}
-    validated(expects, typed)
-    try:
-        response = view(request._request)
-    except ImmediateHttpResponse as interruption:  # as for a token that has ended
-        response = interruption.response
-    status, answer = response.status_code, json.loads(response.content or "{}")
-    if "errors" in answer:
-        return Response(answer, status=status)
-    # allauth also answers 401 to a step that went well but leaves the app short of a login.
-    goes_on = any(flow.get("is_pending") for flow in answer.get("data", {}).get("flows", []))
-    went_well = (goes_on and not needs_login) or request.method == "DELETE"
-    if status != 200 and not (status == 401 and went_well):
-        code, message = UNEXPLAINED.get(status, ("invalid", _("Send a JSON object.")))
-        return Response(error_body(status, code, str(message)), status=status)
-    meta = answer.get("meta", {})
-    token = None if request.method == "DELETE" else request.headers.get("X-Session-Token")
-    return Response(
-        {"token": meta.get("session_token", token), "logged_in": bool(meta.get("is_authenticated"))}
-    )
+class Step(APIView):
+    """Checks the shape of what was sent, hands the request to allauth, and puts the reply in our format."""
+
+    authentication_classes = ()
+    permission_classes = [AllowAny]
+    needs_login = False
+
+    def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        super().setup(request, *args, **kwargs)
+        self.plain_request = request  # allauth takes Django's request, which DRF is about to wrap
+
+    def delegate(self, request: Request, view: Any, expects: Any = serializers.Serializer) -> Response:
+        # Reading the body first keeps it, so that both DRF and allauth can parse it.
+        validated(expects, request.data if request.body else {})
+        try:
+            response = view.as_api_view(client=Client.APP)(self.plain_request)
+        except ImmediateHttpResponse as interruption:  # as for a token that has ended
+            response = interruption.response
+        status, answer = response.status_code, json.loads(response.content or "{}")
+        if "errors" in answer:
+            return Response(answer, status=status)
+        # allauth also answers 401 to a step that went well but leaves the app short of a login.
+        goes_on = any(flow.get("is_pending") for flow in answer.get("data", {}).get("flows", []))
+        went_well = (goes_on and not self.needs_login) or request.method == "DELETE"
+        if status != 200 and not (status == 401 and went_well):
+            code, message = UNEXPLAINED.get(status, ("invalid", _("Send a JSON object.")))
+            return Response(error_body(status, code, str(message)), status=status)
+        meta = answer.get("meta", {})
+        token = None if request.method == "DELETE" else request.headers.get("X-Session-Token")
+        return Response(
+            {"token": meta.get("session_token", token), "logged_in": bool(meta.get("is_authenticated"))}
+        )
 
 
-def _step(
-    route: str, view: Any, expects: Any, summary: str, *, method: str = "post", needs_login: bool = False
-) -> URLPattern:
-    headless = view.as_api_view(client=Client.APP)
+def _described(summary: str, expects: type[serializers.Serializer] | None = None) -> Any:
     responses = {200: SessionSerializer, 409: ErrorSerializer, 410: ErrorSerializer}
+    return extend_schema(request=expects, responses=responses, description=summary, auth=TOKEN_IF_ANY)
 
-    @extend_schema(request=expects, responses=responses, description=summary, auth=TOKEN_IF_ANY)
-    def handler(self: APIView, request: Request) -> Response:
-        return _delegate(headless, request, expects or serializers.Serializer, needs_login=needs_login)
 
-    step = type("AuthView", (APIView,), {method: handler})
-    as_view = step.as_view(authentication_classes=[], permission_classes=[AllowAny])  # type: ignore[attr-defined]
-    return path(f"auth/{route}/", as_view, name=f"auth-{route.replace('/', '-')}")
+class SignUp(Step):
+    @_described("Sign up. A code is mailed.", SignupSerializer)
+    def post(self, request: Request) -> Response:
+        return self.delegate(request, SignupView, SignupSerializer)
+
+
+class ConfirmAddress(Step):
+    @_described("Confirm the address, and log in.", CodeSerializer)
+    def post(self, request: Request) -> Response:
+        return self.delegate(request, allauth.VerifyEmailView, CodeSerializer)
+
+
+class ResendCode(Step):
+    @_described("Mail the code again, with fresh time and tries.")
+    def post(self, request: Request) -> Response:
+        return self.delegate(request, ResendView)
+
+
+class LogIn(Step):
+    @_described("Log in.", LoginSerializer)
+    def post(self, request: Request) -> Response:
+        return self.delegate(request, allauth.LoginView, LoginSerializer)
+
+
+class GiveSecondFactor(Step):
+    @_described("Finish a login with a second factor.", SecondFactorSerializer)
+    def post(self, request: Request) -> Response:
+        return self.delegate(request, AuthenticateView, SecondFactorSerializer)
+
+
+class LogOut(Step):
+    @_described("Log out.")
+    def delete(self, request: Request) -> Response:
+        return self.delegate(request, allauth.SessionView)
+
+
+class RequestReset(Step):
+    @_described("Mail a reset code.", AddressSerializer)
+    def post(self, request: Request) -> Response:
+        return self.delegate(request, ResetRequestView, AddressSerializer)
+
+
+class ResetPassword(Step):
+    @_described("Set a new password with the code.", ResetSerializer)
+    def post(self, request: Request) -> Response:
+        return self.delegate(request, allauth.ResetPasswordView, ResetSerializer)
+
+
+class ChangePassword(Step):
+    needs_login = True
+
+    @_described("Change the password. Every other token and session ends.", PasswordChangeSerializer)
+    def post(self, request: Request) -> Response:
+        return self.delegate(request, allauth.ChangePasswordView, PasswordChangeSerializer)
 
 
 urlpatterns = [
-    _step("signup", SignupView, SignupSerializer, "Sign up. A code is mailed."),
-    _step("email/verify", allauth.VerifyEmailView, CodeSerializer, "Confirm the address, and log in."),
-    _step("email/verify/resend", ResendView, None, "Mail the code again, with fresh time and tries."),
-    _step("login", allauth.LoginView, LoginSerializer, "Log in."),
-    _step("login/code", AuthenticateView, SecondFactorSerializer, "Finish a login with a second factor."),
-    _step("session", allauth.SessionView, None, "Log out.", method="delete"),
-    _step("password/request", ResetRequestView, AddressSerializer, "Mail a reset code."),
-    _step("password/reset", allauth.ResetPasswordView, ResetSerializer, "Set a new password with the code."),
-    _step(
-        "password/change",
-        allauth.ChangePasswordView,
-        PasswordChangeSerializer,
-        "Change the password. Every other token and session ends.",
-        needs_login=True,
-    ),
+    path("auth/signup/", SignUp.as_view(), name="auth-signup"),
+    path("auth/email/verify/", ConfirmAddress.as_view(), name="auth-email-verify"),
+    path("auth/email/verify/resend/", ResendCode.as_view(), name="auth-email-verify-resend"),
+    path("auth/login/", LogIn.as_view(), name="auth-login"),
+    path("auth/login/code/", GiveSecondFactor.as_view(), name="auth-login-code"),
+    path("auth/session/", LogOut.as_view(), name="auth-session"),
+    path("auth/password/request/", RequestReset.as_view(), name="auth-password-request"),
+    path("auth/password/reset/", ResetPassword.as_view(), name="auth-password-reset"),
+    path("auth/password/change/", ChangePassword.as_view(), name="auth-password-change"),
 ]
