@@ -5,10 +5,12 @@ from typing import Any
 
 from chat.messages import preference_of
 from chat.models import Message, Seat
+from chat.nudges import cut_sockets
+from matching.models.matches import Side
 from members.models import Member
 
 
-def chat_export(member: Member) -> dict[str, Any]:
+def export_data(member: Member) -> dict[str, Any]:
     """What the member wrote. What their partners wrote is the partners'."""
     chats: dict[str, dict[str, Any]] = defaultdict(lambda: {"messages": [], "read_up_to": 0, "contact": ""})
     written = Message.objects.filter(sender=member).order_by("match", "number")
@@ -24,3 +26,10 @@ def chat_export(member: Member) -> dict[str, Any]:
         "read_marks": preference_of(member).read_marks,
         "chats": [{"match": match, **chat} for match, chat in chats.items()],
     }
+
+
+def erase_data(*, member: Member) -> None:
+    # Where the partner has gone already, nobody is left to report the chat.
+    deserted = Side.objects.filter(member=member, partner=None).values("match")
+    Message.objects.filter(match__in=deserted).delete()
+    cut_sockets(member=member)

@@ -2,13 +2,28 @@
 
 from typing import Any
 
+from common.exporting import fields_of
+from matching.models.matches import Side
+from matching.models.rounds import LeftOut
 from matching.models.tastes import Rating
+from matching.rounds.funnel import keep_in_totals
 from matching.tastes.ratings import rating_state_of
 from members.models import Member
 
 
-def export_taste(member: Member) -> dict[str, Any]:
-    """A member's ratings and taste, as JSON, for their own copy of their data."""
+def export_data(member: Member) -> dict[str, Any]:
+    return _taste(member) | {
+        "matches": [_match(side) for side in member.sides.select_related("match").order_by("pk")],
+        "rounds_without_a_match": sum(LeftOut.objects.filter(member=member).values_list("rounds", flat=True)),
+    }
+
+
+def erase_data(*, member: Member) -> None:
+    keep_in_totals(member=member)
+    Side.objects.filter(partner=member).update(veil=b"")
+
+
+def _taste(member: Member) -> dict[str, Any]:
     ratings = Rating.objects.filter(member=member).order_by("pk")
     rows = ratings.values_list("card__public_id", "card__deck__gender", "value", "created_at")
     if not rows:
@@ -24,3 +39,12 @@ def export_taste(member: Member) -> dict[str, Any]:
             "vector": calibration.posterior.vector.round(4).tolist(),
         },
     }
+
+
+def _match(side: Side) -> dict[str, Any]:
+    """The round's predictions are left out: they describe the partner's exact contour."""
+    return (
+        {"id": side.match.public_id}
+        | fields_of(side.match, "created_at", "deadline", "mutual_at")
+        | fields_of(side, "stage", "opened_at", "answer", "answered_at", "left_at", "blocked_at")
+    )

@@ -8,8 +8,8 @@ from notifications.delivery import LANES, waiting
 from notifications.preferences import preferences_of
 
 
-def export_notifications(member: Member) -> dict[str, Any]:
-    return {
+def export_data(member: Member) -> dict[str, Any]:
+    notifications = {
         "settings": preferences_of(member),
         # The rest of an endpoint is a credential.
         "devices": [
@@ -18,8 +18,9 @@ def export_notifications(member: Member) -> dict[str, Any]:
         ],
         "notices": list(member.notices.order_by("pk").values("kind", "channel", "state", "created_at")),
     }
+    return {"notifications": notifications}
 
 
-def erase_notifications(*, member: Member) -> None:
+def erase_data(*, member: Member) -> None:
     """Account mail names an address and no member, so deleting the member would not reach it."""
     waiting().filter(LANES["account"], address__iexact=member.email).delete()

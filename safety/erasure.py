@@ -2,25 +2,18 @@
 
 from datetime import timedelta
 
-from django.contrib.admin.models import LogEntry
-from django.contrib.contenttypes.models import ContentType
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from chat.models import Message
-from chat.nudges import cut_sockets
 from common.limits import limit
-from contours.photos import discard_photo
 from matching.matches.answers import lock_matches
-from matching.models.matches import Side
-from matching.rounds.funnel import keep_in_totals
-from members.blocks import leave_blocks_behind
 from members.models import Member, Session
+from members.personal_data import halfway_sessions
 from members.staff import keep_an_admin
-from notifications.personal_data import erase_notifications
 from safety.blocks import leave_all_matches
-from safety.models import Decision, Departure
+from safety.models import Decision
+from safety.parts import PARTS
 
 
 def erase_own_account(*, member: Member, password: str) -> None:
@@ -52,7 +45,7 @@ def erase_for_member(*, admin: Member, member: Member, note: str) -> None:
 
 def _erase(member: Member) -> bool:
     """False if another request has just done it."""
-    sessions = _halfway_sessions(member)  # the slow part, so it comes before any lock
+    sessions = halfway_sessions(member)  # the slow part, so it comes before any lock
     with transaction.atomic():
         keep_an_admin(member)
         if not lock_matches(member=member):
@@ -60,34 +53,8 @@ def _erase(member: Member) -> bool:
         leave_all_matches(member=member)
         # From here on, no other transaction can add a row that names the member.
         Member.objects.select_for_update().values_list("pk").get(pk=member.pk)
-        keep_in_totals(member=member)
-        leave_blocks_behind(member=member)
-        _withdraw_from_matches(member)
-        discard_photo(member=member)
+        for part in PARTS:
+            part.erase_data(member=member)
         Session.objects.filter(pk__in=sessions).delete()
-        erase_notifications(member=member)
-        Decision.objects.filter(address_hash=member.address_hash).update(address="")
-        LogEntry.objects.filter(
-            content_type=ContentType.objects.get_for_model(Member), object_id=str(member.pk)
-        ).delete()
-        cut_sockets(member=member)
         member.delete()
     return True
-
-
-def _withdraw_from_matches(member: Member) -> None:
-    theirs = Side.objects.filter(partner=member)
-    Departure.objects.bulk_create(
-        Departure(side_id=side_id, address_hash=member.address_hash)
-        for side_id in theirs.values_list("pk", flat=True)
-    )
-    theirs.update(veil=b"")
-    # Where the partner has gone already, nobody is left to report the chat.
-    deserted = Side.objects.filter(member=member, partner=None).values("match")
-    Message.objects.filter(match__in=deserted).delete()
-
-
-def _halfway_sessions(member: Member) -> list[str]:
-    """One that is halfway through a login or a reset has no member yet, but knows the address."""
-    anonymous = Session.objects.filter(member=None).iterator()
-    return [session.pk for session in anonymous if repr(member.email) in repr(session.get_decoded())]

@@ -11,7 +11,7 @@ from chat.chats import Ended, inbox_for, state_of, unread_count
 from chat.messages import MESSAGES_A_MINUTE, clean_text, mark_read, send_message, set_read_marks
 from chat.models import Message, Seat
 from chat.nudges import announce_end
-from chat.personal_data import chat_export
+from chat.personal_data import export_data
 from chat.swaps import offer_contact, withdraw_contact
 from chat.transcripts import delete_ended_chats, transcript
 from common.limits import TooOften
@@ -176,6 +176,6 @@ def test_an_export_holds_what_the_member_wrote_and_nothing_of_the_partners(membe
     for side, word in [(mine, "wren"), (theirs, "rowan")]:
         send_message(side=side, text=word)
         offer_contact(side=side, contact=f"@{word}")
-    [chat] = chat_export(member)["chats"]
+    [chat] = export_data(member)["chats"]
     assert ([message["text"] for message in chat["messages"]], chat["contact"]) == (["wren"], "@wren")
     assert "rowan" not in str(chat)

@@ -16,7 +16,7 @@ from matching.matches.fetching import match_for
 from matching.maths.taste_model import describe
 from matching.models.matches import Answer
 from matching.models.tastes import Prior, Rating, Taste
-from matching.personal_data import export_taste
+from matching.personal_data import export_data
 from matching.tastes.crowd import current_prior, prior_is_due
 from matching.tastes.ratings import rate_contour, rating_state_of
 from matching.tastes.refitting import load_vectors
@@ -111,12 +111,12 @@ def test_a_yes_raises_the_chance_of_the_next(member, match):
 
 def test_an_export_holds_a_members_own_ratings_alone(member, partner, outsider):
     give_ratings([member, partner], 12)
-    exported = json.loads(json.dumps(export_taste(member)))
+    exported = json.loads(json.dumps(export_data(member)))
     assert [rating["value"] for rating in exported["ratings"]] == [
         r.value for r in member.ratings.order_by("pk")
     ]
     assert exported["taste"]["known_per_cent"] == rating_state_of(member).meter
-    assert export_taste(outsider) == {"ratings": [], "taste": None}
+    assert export_data(outsider).items() >= {"ratings": [], "taste": None}.items()
 
 
 def test_operators_see_totals_once_there_is_a_crowd_and_never_a_rating(pages, community):

@@ -15,7 +15,7 @@ from members.models import Member
 from notifications import delivery
 from notifications.models import Notice
 from notifications.outbox import notify
-from notifications.personal_data import erase_notifications, export_notifications
+from notifications.personal_data import erase_data, export_data
 from notifications.printed import recent
 from notifications.tasks import clear_old_notices, deliver_notices
 from safety.moderation import decide
@@ -219,8 +219,8 @@ def test_codes_and_addresses_are_wiped_once_sent_or_stale_and_records_go_after_a
 def test_export_lists_a_members_notices_and_erasure_reaches_their_account_mail(member, partner):
     tell(member)
     send_mail("Your code", "ABCD", None, [member.email, partner.email])
-    assert [notice["kind"] for notice in export_notifications(member)["notices"]] == ["paused"]
-    erase_notifications(member=member)
+    assert [notice["kind"] for notice in export_data(member)["notifications"]["notices"]] == ["paused"]
+    erase_data(member=member)
     member.delete()
     assert Notice.objects.get().address == partner.email
 

@@ -23,7 +23,7 @@ from notifications import devices
 from notifications.devices import PUSH_SERVICES
 from notifications.models import Device, Notice
 from notifications.outbox import notify
-from notifications.personal_data import export_notifications
+from notifications.personal_data import export_data
 
 API = "/api/v1/me/push/"
 PHONE_KEY, PHONE_SECRET = ec.generate_private_key(ec.SECP256R1()), os.urandom(16)
@@ -135,7 +135,9 @@ def test_a_redirect_is_not_followed(phone, service, tell):
 def test_pushes_stop_on_request_and_at_logout(phone, pages, member, service):
     laptop = pages(member)
     laptop.put(API, subscription(service.url + "laptop"), content_type="application/json")
-    assert [device["push_service"] for device in export_notifications(member)["devices"]] == ["127.0.0.1"] * 2
+    assert [device["push_service"] for device in export_data(member)["notifications"]["devices"]] == [
+        "127.0.0.1"
+    ] * 2
     phone.delete(API)
     assert Device.objects.get().endpoint.endswith("laptop")
     laptop.post(reverse("account_logout"))
