@@ -4,6 +4,7 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from common.forms import ActionForm
 from members.ages import ages_around
 from members.heights import parse_height
 from members.models import Gender
@@ -18,7 +19,7 @@ class HeightField(forms.CharField):
         return parse_height(typed) if typed else None
 
 
-class ProfileForm(forms.Form):
+class ProfileForm(ActionForm):
     display_name = forms.CharField(
         label=_("Your name"),
         max_length=40,

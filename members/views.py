@@ -1,11 +1,11 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from common.forms import posted
 from members import pausing, profiles
 from members.access import MemberRequest, member_required, newcomer_allowed
 from members.ages import AGES_AROUND
@@ -18,19 +18,15 @@ def profile(request: MemberRequest) -> HttpResponse:
     joining = not member.has_profile
     current = {name: getattr(member, name) for name in profiles.EDITABLE}
     form = ProfileForm(
-        request.POST or None, initial=current | ({"age_min": None, "age_max": None} if joining else {})
+        posted(request), initial=current | ({"age_min": None, "age_max": None} if joining else {})
     )
-    if form.is_valid():
-        try:
-            profiles.update_profile(member=member, **form.cleaned_data)
-        except ValidationError as error:
-            form.add_error(None, error)
-            member.refresh_from_db()
-        else:
-            if joining:
-                return redirect("home")
-            messages.success(request, _("Your profile is saved."))
-            return redirect("you")
+    if form.run(profiles.update_profile, member=member):
+        if joining:
+            return redirect("home")
+        messages.success(request, _("Your profile is saved."))
+        return redirect("you")
+    if form.is_bound:
+        member.refresh_from_db()  # the page around the form shows what is stored, not what was refused
     context = {"form": form, "joining": joining, "ages_around": AGES_AROUND}
     return render(request, "members/profile.html", context)
 

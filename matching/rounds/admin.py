@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from common.admin import ReadOnlyAdmin
+from common.forms import ActionForm
 from matching.models.rounds import Round, Schedule
 from matching.pool_time import pool_time
 from matching.rounds import charts
@@ -72,7 +73,7 @@ class ScheduleAdmin(admin.ModelAdmin):
         return pool_time(schedule.next_at, schedule.pool) if schedule.next_at else _("none is scheduled")
 
 
-class StartForm(forms.Form):
+class StartForm(ActionForm):
     after = forms.IntegerField(min_value=0, max_value=2**62, widget=forms.HiddenInput)
 
 
@@ -135,8 +136,8 @@ class RoundAdmin(ReadOnlyAdmin):
     def start_view(self, request: HttpRequest, pool_id: int) -> HttpResponse:
         _require(request, "run_round")
         pool, form = get_object_or_404(Pool, pk=pool_id), StartForm(request.POST)
-        if form.is_valid():
-            round_ = start_round(pool=pool, after=form.cleaned_data["after"])
+        if form.run(start_round, pool=pool):
+            round_ = form.result
             self.log_addition(request, round_, "Run now")
             return redirect("admin:matching_round_change", round_.pk)
         latest = pool.rounds.filter(is_preview=False).last()

@@ -16,14 +16,13 @@ from matching.models.rounds import Reason, Round
 from matching.tastes.ratings import ENOUGH_RATINGS
 from members.blocks import blocked_pairs
 from members.models import Member
-from members.models.member import age_on
+from members.models.member import IN_GOOD_STANDING, age_on
 
 COLUMNS = [
     "confirmed_at",
     "birth_date",
     "gender",
-    "banned_at",
-    "suspended_until",
+    "in_good_standing",
     "paused",
     "paused_by_admin",
 ]
@@ -34,7 +33,7 @@ def obstacle_of(member: Any, *, contour: int | None, ratings: int | None, is_wai
     """The Reason that keeps a member out of rounds, or "". `member` may be a bare row of COLUMNS."""
     if not (member.confirmed_at and member.birth_date and member.gender):
         return Reason.UNCONFIRMED.value
-    if member.banned_at or (member.suspended_until and member.suspended_until > timezone.now()):
+    if not member.in_good_standing:
         return Reason.RESTRICTED.value
     if member.paused_by_admin:
         return Reason.PAUSED_BY_ADMIN.value
@@ -94,7 +93,7 @@ class Eligible:
 
 def find_eligible(round_: Round) -> Eligible:
     """The round's own matches do not count, so that it can check them once they are written."""
-    members = members_of(round_.pool_id)
+    members = members_of(round_.pool_id).annotate(in_good_standing=IN_GOOD_STANDING)
     waiting = set(waiting_sides().exclude(match__round=round_).values_list("member", flat=True))
     rows = members.order_by("pk").values_list(
         "pk", "contour", "taste__ratings", *COLUMNS, *WISHES, named=True

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
-from django.db.models.functions import Lower, Upper
+from django.db.models.functions import Lower, Now, Upper
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -49,10 +49,13 @@ def validate_time_zone(name: str) -> None:
 
 AGE = [MinValueValidator(YOUNGEST), MaxValueValidator(OLDEST)]
 
+# Neither banned nor suspended. `Member.in_good_standing` asks the same of a row that is already fetched.
+IN_GOOD_STANDING = Q(banned_at=None) & (Q(suspended_until=None) | Q(suspended_until__lte=Now()))
+
 
 class MemberQuerySet(models.QuerySet["Member"]):
     def in_good_standing(self) -> Self:
-        return self.filter(banned_at=None).exclude(suspended_until__gt=timezone.now())
+        return self.filter(IN_GOOD_STANDING)
 
 
 class MemberManager(BaseUserManager["Member"]):
