@@ -16,7 +16,7 @@ from matching.matches.introductions import introduction_for
 from matching.models.matches import Side
 from members.access import MemberRequest, member_required
 
-CHATS_A_PAGE = 6  # a phone's screenful; each takes a millisecond to draw
+CHATS_A_PAGE = 30
 # A message weighs up to 48 kB, and a page has 100 kB in all.
 FIRST_MESSAGES, FIRST_CHARACTERS = 30, 1_500
 

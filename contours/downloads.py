@@ -8,4 +8,4 @@ def contour_file(contour: Contour, kind: str) -> HttpResponse:
     if kind == "svg":
         return HttpResponse(drawing.standalone_svg(contour.points), content_type="image/svg+xml")
     download = {"Content-Disposition": 'attachment; filename="contour.png"'}
-    return HttpResponse(drawing.png(contour.points, 1024), content_type="image/png", headers=download)
+    return HttpResponse(drawing.png(contour.points), content_type="image/png", headers=download)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from contours.maths.geometry import layout, looks, shape_model
+from contours.maths.geometry import drawing, layout, looks, shape_model
 from contours.maths.geometry.looks import Look, ink
 
 COLUMNS, LARGE, SMALL = 6, 400, 64
@@ -63,7 +63,7 @@ def sheet(named_looks: list[tuple[str, Look]], faces: dict[str, NDArray]) -> Ima
         for column, (name, look) in enumerate(named_looks):
             left, top = column * step, row * LARGE
             for size, inset in ((LARGE, 0), (SMALL, width - SMALL // 3)):
-                page.paste(Image.open(io.BytesIO(looks.png(points, look, size))), (left + inset, top))
+                page.paste(Image.open(io.BytesIO(drawing.png(points, look, size))), (left + inset, top))
             ImageDraw.Draw(page).text((left + 4, top + 4), f"{name}\n{head}", fill=ink.INK)
     return page
 

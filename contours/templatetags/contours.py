@@ -4,12 +4,13 @@ from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
 from contours.maths.geometry.drawing import svg
+from contours.maths.geometry.looks import NO_LOOK, Look
 
 register = template.Library()
 
 
 @register.simple_tag
-def contour(points: np.ndarray, classes: str = "", label: str = "") -> str:
+def contour(points: np.ndarray, classes: str = "", label: str = "", look: Look = NO_LOOK) -> str:
     """A contour drawn into the page. Without a label it is decoration."""
     role = format_html(' role="img" aria-label="{}"', label) if label else ""
-    return format_html('<span class="contour {}"{}>{}</span>', classes, role, mark_safe(svg(points)))
+    return format_html('<span class="contour {}"{}>{}</span>', classes, role, mark_safe(svg(points, look)))

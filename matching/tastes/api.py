@@ -9,6 +9,7 @@ from rest_framework.views import APIView
 
 from common.api.base import validated
 from contours.maths.geometry.drawing import svg
+from contours.maths.geometry.looks import CARD_LOOKS
 from matching.maths.taste_model.ratings import HIGHEST, LOWEST
 from matching.tastes.ratings import CardFace, RatingState, rate_contour, rating_state_of, undo_rating
 from matching.tastes.your_type import Type, type_of
@@ -95,10 +96,10 @@ class TypeSerializer(serializers.Serializer):
     distance = serializers.CharField(help_text="The same in words.")
 
     def get_ideal(self, type_: Type) -> str:
-        return svg(type_.ideal)
+        return svg(type_.ideal, CARD_LOOKS[type_.gender])
 
     def get_opposite(self, type_: Type) -> str:
-        return svg(type_.opposite)
+        return svg(type_.opposite, CARD_LOOKS[type_.gender])
 
 
 class TasteSerializer(ProgressSerializer):

@@ -15,6 +15,7 @@ from contours.decks import current_decks, shape_model_of
 from contours.maths.geometry.drawing import svg
 from contours.maths.geometry.features import features
 from contours.maths.geometry.layout import unpack
+from contours.maths.geometry.looks import CARD_LOOKS
 from contours.maths.geometry.shape_model import GENDERS, gender_code
 from contours.models import Card, Deck
 from matching.maths import taste_model
@@ -72,7 +73,7 @@ class Cards:
     def drawing(self, row: int) -> str:
         """Drawn once, since all members rate the same cards."""
         if row not in self._drawings:
-            self._drawings[row] = svg(self.points[row])
+            self._drawings[row] = svg(self.points[row], CARD_LOOKS[GENDERS[self.genders[row]]])
         return self._drawings[row]
 
     def find(self, ids: NDArray) -> tuple[NDArray, NDArray[np.bool_]]:

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from contours.maths.geometry.drawing import grid_svg
+from contours.maths.geometry.looks import CARD_LOOKS
 from matching.maths.taste_model.ratings import HIGHEST, LOWEST
 from matching.tastes.ratings import ENOUGH_RATINGS, rate_contour, rating_state_of
 from matching.tastes.your_type import type_of
@@ -51,8 +52,8 @@ def your_type(request: MemberRequest) -> HttpResponse:
     context |= {
         "type": shown,
         "sought": sought,
-        "ideal": grid_svg(shown.mean, shown.ideal),
-        "opposite": grid_svg(shown.mean, shown.opposite),
+        "ideal": grid_svg(shown.mean, shown.ideal, CARD_LOOKS[shown.gender]),
+        "opposite": grid_svg(shown.mean, shown.opposite, CARD_LOOKS[shown.gender]),
         "all_alike": calibration.values.min() == calibration.values.max(),
     }
     return render(request, "taste/your_type.html", context)

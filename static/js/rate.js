@@ -1,7 +1,7 @@
 // The rating page. It never waits for the server: the next cards are in hand, and ratings follow by the outbox.
 
 import { api } from "./api.js";
-import { morph, shapeOf } from "./morph.js";
+import { turnInto } from "./morph.js";
 import * as outbox from "./outbox.js";
 
 const TURN = 280; // ms that one face takes to become the next. A second tap in that time is a slip.
@@ -18,7 +18,7 @@ const enough = Number(words.enough);
 const unsent = () => outbox.waiting().filter(({ kind }) => kind === "rating");
 const hand = [...stage.children].map((card) => ({
   id: card.dataset.card,
-  shape: shapeOf(card),
+  drawing: card.querySelector("svg").cloneNode(true),
   description: card.firstElementChild.getAttribute("aria-label"),
 }));
 const past = []; // {card, rated}, for undo
@@ -40,10 +40,10 @@ function show() {
   showWhetherBusy();
   if (!hand.length || hand[0] === shown) return;
   shown = hand[0];
-  const drawing = stage.querySelector(".contour");
-  drawing.setAttribute("aria-label", shown.description);
+  const holder = stage.querySelector(".contour");
+  holder.setAttribute("aria-label", shown.description);
   $("#spoken").textContent = shown.description;
-  morph(drawing, shown.shape, TURN);
+  turnInto(holder.querySelector("svg"), shown.drawing, TURN);
   pause();
 }
 
@@ -77,7 +77,7 @@ function receive(answer, { last }) {
   for (const { id, svg, description } of answer.cards) {
     // Undo may have brought it back meanwhile, or another answer may have brought it first.
     if (hand.some((card) => card.id === id) || unsent().some(({ subject, value }) => value && subject === id)) continue;
-    hand.push({ id, description, shape: shapeOf(new DOMParser().parseFromString(svg, "text/html")) });
+    hand.push({ id, description, drawing: new DOMParser().parseFromString(svg, "text/html").querySelector("svg") });
   }
   count = answer.count;
   show();

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from contours.maths.geometry import drawing, layout, pen, portrait
+from contours.maths.geometry.looks import Look, frame, ink
+from contours.maths.geometry.looks.look import EVERY_HAIR
 from contours.maths.geometry.shape_model import GENDERS, opening, shipped
 
 FACE = shipped("woman").mean
@@ -21,26 +23,32 @@ faces = st.builds(
 
 
 def paths(svg):
-    return {path.get("class"): path.get("d") for path in ElementTree.fromstring(svg)}
+    return [path.get("d") for path in ElementTree.fromstring(svg).iter("path")]
 
 
 def skeleton(svg):
-    return {name: NUMBER.sub("#", data) for name, data in paths(svg).items()}
+    return [re.sub("[^a-z]", "", data) for data in paths(svg)]
+
+
+def layer(svg, which):
+    """With no look, the face's own layers come last but for the suggestion of hair."""
+    last = len(paths(svg)) - len(EVERY_HAIR[""]().front)
+    return paths(svg)[last - len(portrait.LAYERS) + portrait.LAYERS.index(which)]
 
 
 def follow(data):
     """Points along a path, by the rules of the SVG specification."""
-    points, t = [], np.linspace(0, 1, 9)
-    for command, numbers in re.findall(r"([Mlqt])([^Mlqt]+)", data):
-        given = np.array(numbers.split(), dtype=float).view(complex)
-        if command == "M":
-            here = handle = given[0]
-            continue
+    points, here, t = [], 0, np.linspace(0, 1, 9)
+    for command, numbers in re.findall(r"([mlqt])([^mlqt]+)", data):
+        given = np.array(NUMBER.findall(numbers), dtype=float).view(complex)
         end = here + given[-1]
+        if command == "m":
+            here = handle = end
+            continue
         handle = 2 * here - handle if command == "t" else here + given[0]
         points.append((1 - t) ** 2 * here + 2 * t * (1 - t) * handle + t**2 * end)
         here = end
-    return np.concatenate(points) / drawing.UNIT
+    return np.concatenate(points) / ink.UNIT
 
 
 @given(faces)
@@ -52,45 +60,48 @@ def test_every_face_has_the_same_paths_and_commands(points):
 @given(faces)
 def test_a_drawing_is_small_and_stays_in_its_frame(points):
     svg = drawing.svg(points)
-    ink = np.concatenate([follow(data) for data in paths(svg).values()])
-    assert len(svg) < 4000
-    assert 0 < ink.real.min() < ink.real.max() < portrait.WIDTH
-    assert 0 < ink.imag.min() < ink.imag.max() < portrait.HEIGHT
+    drawn = np.concatenate([follow(layer(svg, which)) for which in portrait.LAYERS]) - frame.SHIFT
+    assert len(svg) < 6000
+    assert 0 < drawn.real.min() < drawn.real.max() < portrait.WIDTH
+    assert 0 < drawn.imag.min() < drawn.imag.max() < portrait.HEIGHT
 
 
 @given(faces)
 def test_the_path_data_passes_through_what_the_pen_drew(points):
-    written = paths(drawing.svg(points))
-    for layer, marks in portrait.draw(points).items():
-        ink, knots = follow(written[layer.name]), np.concatenate([mark.knots for mark in marks])
-        assert abs(knots[:, None] - ink).min(axis=1).max() < 0.04, layer.name
+    for which, marks in portrait.draw(points).items():
+        knots = np.concatenate([mark.knots for mark in marks]) + frame.SHIFT
+        assert abs(knots[:, None] - follow(layer(drawing.svg(points), which))).min(axis=1).max() < 0.04, which
 
 
 def test_a_drawing_needs_nothing_that_a_strict_policy_forbids():
     root = ElementTree.fromstring(drawing.grid_svg(FACE, FACE))
-    assert {element.tag for element in root.iter()} == {"svg", "path"}
+    assert {element.tag for element in root.iter()} == {"svg", "rect", "path"}
     assert not {"style", "id", "href"} & {name for element in root.iter() for name in element.attrib}
-    assert (root.get("aria-hidden"), root.get("fill")) == ("true", "currentColor")
-    assert all(path.get("pathLength") == "1" for path in root if path.get("stroke"))
+    assert (root.get("aria-hidden"), root.get("fill")) == ("true", ink.INK)
 
 
-def test_teeth_show_only_when_the_lips_part():
+def test_a_face_is_drawn_once_for_each_look():
+    assert drawing.svg(FACE) is drawing.svg(FACE.copy())
+    assert drawing.svg(FACE, Look("bun")) != drawing.svg(FACE)
+
+
+def test_the_corners_of_the_mouth_are_dark_only_when_the_lips_part():
     crowd = shipped("woman").sample(50, np.random.default_rng(0))
     shut, grin = (
-        portrait.draw(points)[portrait.LIGHTS][-1] for points in crowd[opening(crowd).argsort()[[0, -1]]]
+        portrait.draw(points)[portrait.DARKS][-1] for points in crowd[opening(crowd).argsort()[[0, -1]]]
     )
 
     def area(mark):
         return abs((mark.knots.conj() * np.roll(mark.knots, 1)).imag.sum()) / 2
 
-    assert area(shut) < 0.005
-    assert area(grin) > 0.05
+    assert area(shut) < 0.0005
+    assert area(grin) > 0.003
 
 
 def test_shut_eyes_hide_their_irises():
     points = FACE.copy()
     points[layout.LEFT_EYE, 1] = points[layout.RIGHT_EYE, 1] = 0
-    assert np.ptp(follow(paths(drawing.svg(points))["irises"]).imag) < 0.03
+    assert np.ptp(follow(layer(drawing.svg(points), portrait.IRISES)).imag) < 0.03
 
 
 def test_a_stroke_is_as_wide_as_it_is_told():
@@ -102,10 +113,10 @@ def test_the_grid_is_square_on_its_source_and_bends_with_the_face():
     grinning = shipped("woman").contours([2, 2, 2])
     straight, bent = (drawing.grid_svg(FACE, target) for target in (FACE, grinning))
     assert skeleton(straight) == skeleton(bent)
-    assert paths(bent)["face"] == paths(drawing.svg(grinning))["face"]
+    assert paths(bent)[:-1] == paths(drawing.svg(grinning))
 
     def bend(svg):
-        lines = [follow("M" + line) for line in paths(svg)["grid"].split("M")[1:]]
+        lines = [follow("m" + line) for line in paths(svg)[-1].split("m")[1:]]
         return max(min(np.ptp(line.real), np.ptp(line.imag)) for line in lines)
 
     assert bend(straight) < 0.005
@@ -114,22 +125,22 @@ def test_the_grid_is_square_on_its_source_and_bends_with_the_face():
 
 def test_the_standalone_drawing_is_a_file_of_its_own():
     root = ElementTree.fromstring(drawing.standalone_svg(FACE))
-    assert (root.tag, root.get("color")) == ("{http://www.w3.org/2000/svg}svg", drawing.INK)
+    assert (root.tag, root.get("fill")) == ("{http://www.w3.org/2000/svg}svg", ink.INK)
 
 
 def test_the_png_has_ink_where_the_svg_has_it():
-    image = Image.open(io.BytesIO(drawing.png(FACE, 400)))
+    image = Image.open(io.BytesIO(drawing.png(FACE, size=400)))
     grey = np.asarray(image.convert("L"))
-    jaw = follow(paths(drawing.svg(FACE))["face"]) * 400 / portrait.HEIGHT
+    lines = follow(layer(drawing.svg(FACE), portrait.FEATURES)) * 400 / ink.HEIGHT
     assert image.size == (320, 400)
     assert np.median(grey) > 240
-    assert (grey[jaw.imag.astype(int), jaw.real.astype(int)] < 220).mean() > 0.9
+    assert (grey[lines.imag.astype(int), lines.real.astype(int)] < 220).mean() > 0.9
 
 
 @pytest.mark.parametrize("size", [0, 100_000])
 def test_an_absurd_png_size_is_refused(size):
     with pytest.raises(ValueError, match="pixels"):
-        drawing.png(FACE, size)
+        drawing.png(FACE, size=size)
 
 
 @pytest.mark.parametrize("points", [FACE[1:], FACE * np.nan, FACE[None], FACE * 0])

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 from PIL.ImageColor import getrgb
 
-from contours.maths.geometry import layout, looks, portrait, shape_model
-from contours.maths.geometry.looks import Look, frame, ink, picture
+from contours.maths.geometry import drawing, layout, looks, portrait, shape_model
+from contours.maths.geometry.looks import Look, frame, ink
 
 NUMBER = r"-?\d+"
 HAIRS = ["", *looks.HAIR, *(look.hair for look in looks.CARD_LOOKS.values())]
@@ -56,44 +56,44 @@ def test_an_unknown_key_is_refused(kind):
 
 
 def test_every_look_is_its_own_and_always_the_same(faces):
-    drawn = [looks.svg(faces[2], look) for look in LOOKS]
+    drawn = [drawing.svg(faces[2], look) for look in LOOKS]
     assert len(set(drawn)) == len(LOOKS)
-    assert drawn == [looks.svg(faces[2].copy(), look) for look in LOOKS]
+    assert drawn == [drawing.svg(faces[2].copy(), look) for look in LOOKS]
 
 
 def test_the_largest_combination_is_under_12_kb(faces):
     for face in faces[:3]:
         hair, facial_hair, glasses = (
-            max(keys, key=lambda key: len(looks.svg(face, Look(**{kind: key}))))
+            max(keys, key=lambda key: len(drawing.svg(face, Look(**{kind: key}))))
             for kind, keys in (
                 ("hair", HAIRS),
                 ("facial_hair", looks.FACIAL_HAIR),
                 ("glasses", looks.GLASSES),
             )
         )
-        assert len(looks.standalone_svg(face, Look(hair, facial_hair, glasses)).encode()) < 12_000
+        assert len(drawing.standalone_svg(face, Look(hair, facial_hair, glasses)).encode()) < 12_000
 
 
 @each_look
 def test_only_the_numbers_differ_between_faces(look, faces):
-    drawn = {looks.svg(face, look) for face in faces}
+    drawn = {drawing.svg(face, look) for face in faces}
     assert len(drawn) == len(faces)
     assert len({re.sub(rf" ?{NUMBER}", "#", svg) for svg in drawn}) == 1
 
 
 @each_look
 def test_a_portrait_stays_on_the_page(look, faces):
-    width, height = looks.VIEW_BOX
+    width, height = ink.VIEW_BOX
     bleed = 0.05 * ink.UNIT * (look.hair == "headscarf")  # its cloth runs off the bottom
     for face in faces:
-        places = np.concatenate([joints(d) for d in paths(looks.svg(face, look))])
+        places = np.concatenate([joints(d) for d in paths(drawing.svg(face, look))])
         assert (places > 0).all()
         assert (places < (width, height + bleed)).all()
 
 
 @each_look
 def test_a_portrait_is_plain_paths_of_ink_thinned_with_paper(look, faces):
-    svg = looks.svg(faces[0], look)
+    svg = drawing.svg(faces[0], look)
     elements = list(ElementTree.fromstring(svg).iter())
     assert {element.tag for element in elements} == {"svg", "rect", "path"}
     assert not {"id", "style"} & {name for element in elements for name in element.attrib}
@@ -115,7 +115,7 @@ def test_nothing_is_laid_over_the_eyes(look, faces):
     for face in faces:
         eyes = portrait.framed(face)[np.r_[layout.LEFT_EYE, layout.RIGHT_EYE]] + frame.SHIFT
         lashes = portrait.draw(face)[portrait.FEATURES][0].knots + frame.SHIFT
-        coats = picture.coats(face, look)
+        coats = drawing.coats(face, look)
         [features] = (k for k, coat in enumerate(coats) if np.array_equal(coat.marks[0].knots, lashes))
         for coat in coats[features + 1 :]:
             for mark in coat.marks:
@@ -126,12 +126,7 @@ def test_nothing_is_laid_over_the_eyes(look, faces):
 
 
 def test_the_png_shows_the_look_on_a_face_of_bare_paper(faces):
-    image = Image.open(io.BytesIO(looks.png(faces[2], Look("afro"), 550))).convert("RGB")
+    image = Image.open(io.BytesIO(drawing.png(faces[2], Look("afro"), 550))).convert("RGB")
     assert image.size == (440, 550)
     assert image.getpixel((220, 180)) == getrgb(ink.PAPER)  # the forehead
     assert np.asarray(image)[50:100, 170:270].mean() < 110
-
-
-def test_a_png_of_an_absurd_size_is_refused(faces):
-    with pytest.raises(ValueError, match="from 16 to 2048"):
-        looks.png(faces[0], size=100_000)

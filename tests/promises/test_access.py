@@ -16,13 +16,13 @@ from chat.messages import send_message
 from chat.routing import sockets
 from chat.socket_base import Close
 from chat.swaps import offer_contact
-from contours.maths.geometry.drawing import svg
 from matching.matches.fetching import match_for
 from matching.rounds.schedule import schedule_of
 from safety.moderation import decide
 from safety.reports import report_match
 from tests.chat.sockets import PATIENCE, App, Socket
 from tests.factories import make_community, make_match, make_member, make_staff
+from tests.promises.leaks import stroke
 from tests.promises.routes import (
     ADMIN_SECTIONS,
     ANONYMOUS,
@@ -80,7 +80,7 @@ def make_world():
     secrets = {
         owner.email: {OWNER},
         "Ottoline": {OWNER, PARTNER, MODERATOR},
-        re.search(r' d="([^"]{40})', svg(owner.contour.points))[1]: {OWNER, PARTNER},
+        stroke(owner.contour.points): {OWNER, PARTNER},
         f"Words for the {PARTNER}": {OWNER, PARTNER},
         f"Words for the {BLOCKED}": {OWNER, MODERATOR},
         f"Words for the {BANNED}": {OWNER},

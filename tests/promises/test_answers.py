@@ -1,7 +1,6 @@
 """Promise 4: until both say yes, a yes, a no, leaving and silence all look the same."""
 
-import re
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 import pytest
 from django.db import connection
@@ -17,9 +16,8 @@ from matching.rounds.schedule import schedule_of
 from tests.chat.sockets import App
 from tests.factories import make_community, make_match, make_member
 from tests.matching.rated import give_ratings
+from tests.promises.leaks import comparable
 from tests.promises.routes import Visitor, give_belongings, pages_of, undone
-
-STARTED = timezone.now() - timedelta(seconds=1)
 
 
 def deeds(match, member):
@@ -37,18 +35,6 @@ def deeds(match, member):
             ("PUT", "me/pause", {}),
         ],
     }
-
-
-def comparable(response):
-    """All of a response but its CSRF tokens, which are random, and the times of the test's own steps."""
-
-    def unless_just_now(time):
-        return "now" if STARTED < datetime.fromisoformat(time[0]) <= timezone.now() else time[0]
-
-    text = re.sub(r'(csrf[a-z]*"?(?: value)?=)"\w{64}"', r"\1", response.content.decode("latin-1"))
-    text = re.sub(r"\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)", unless_just_now, text)
-    headers = {name: value for name, value in response.items() if name not in {"Expires", "Content-Length"}}
-    return response.status_code, headers, sorted(response.cookies), text
 
 
 @pytest.mark.parametrize("own_answer", ["", "no", "yes"])

@@ -18,13 +18,11 @@ FACE_WIDTH, FACE_HEIGHT, FACE_CENTRE = 2.7, 3.2, complex(WIDTH / 2, 1.74)
 
 
 class Layer(NamedTuple):
-    """Marks that share a look."""
+    """Marks that share a tone."""
 
     name: str
     tone: float = 1.0
     edged: bool = False  # a line, with a hairline round it, rather than a wash
-    # "light" or "dark", if only such a page shows it. In light ink, pupils and teeth would be a negative.
-    page: str = ""
 
 
 LAYERS = (
@@ -32,9 +30,7 @@ LAYERS = (
     TINT := Layer("tint", 0.24),
     CREASES := Layer("creases", 0.5),
     IRISES := Layer("irises", 0.66),
-    DARKS := Layer("darks", page="light"),
-    LIGHTS := Layer("lights", 0.9, page="dark"),
-    FACE := Layer("face", edged=True),
+    DARKS := Layer("darks"),
     BROWS := Layer("brows", 0.62, edged=True),
     FEATURES := Layer("features", edged=True),
 )
@@ -47,7 +43,7 @@ def draw(points: ArrayLike) -> dict[Layer, list[Mark]]:
     # What comes in pairs is drawn as two left halves, and the second is turned back at the end.
     halves = np.array([z, -z[layout.MIRROR].conj()])
     marks: dict[Layer, list[Mark]] = {layer: [] for layer in LAYERS}
-    for part in (_head(z), _brows(halves), _eyes(halves), _nose(z, halves), _mouth(z), _dimples(z, halves)):
+    for part in (_brows(halves), _eyes(halves), _nose(z, halves), _mouth(z), _dimples(z, halves)):
         for layer, mark in part:
             if mark.knots.ndim == 1:
                 marks[layer].append(mark)
@@ -79,22 +75,12 @@ _SLIMMING = 0.035 + 0.02 * np.exp(-(((_FROM_CHIN - 4) / 5) ** 2))
 _CHIN = 0.025j * np.exp(-((_FROM_CHIN / 3.5) ** 2))
 # A confident line has no ripples: this keeps the outline's first five or six harmonics.
 _SMOOTHING = 1 / (1 + (np.fft.fftfreq(len(_FROM_CHIN), 1 / len(_FROM_CHIN)) / 5.8) ** 8)
-_NECK = np.array([0, -0.035 + 0.08j, -0.005 + 0.24j, 0.19 + 0.5j])
 
 
-def _head(z: NDArray) -> Marks:
+def outline(z: NDArray) -> NDArray:
+    """The course of the line round a framed face, from one side of the forehead to the other."""
     face = np.fft.ifft(np.fft.fft(z[layout.FACE]) * _SMOOTHING)
-    face = face - (face.real - WIDTH / 2) * _SLIMMING + _CHIN
-    # The line dies away over the forehead. Closed, it would read as a bald head.
-    widths = (0, 5, 12, 18, 22, 25, 27, 29, 30, 28, 24, 20, 19, 18, 16, 13, 9, 4, 0)
-    yield FACE, stroke(along(face, len(widths), 1.1, 34.9), widths)
-
-    left, right = along(face, 2, 13.7, 22.3)
-    corners = np.array([[left], [-right.conjugate()]])
-    neck = corners + (face[18] - corners).imag * (0, 0.7j, 1j, 1j) + _NECK
-    yield FACE, stroke(neck, (7, 14, 12, 0))
-    jaw = along(face, 6, 13.7, 21.3)
-    yield SHADE, figure(jaw, np.array([jaw[-1], face[18] + 0.03 + 0.17j, neck[0, 2]]), neck[0, 2::-1])
+    return along(face - (face.real - WIDTH / 2) * _SLIMMING + _CHIN, 19, 1.1, 34.9)
 
 
 # Where along the brow each tuft starts and ends, and its share of the brow's thickness.
@@ -159,7 +145,6 @@ def _eyeball() -> Marks:
     cut = np.array([rim[0], pupil[0]])
     yield IRISES, figure(rim, np.array([rim[-1], -1j, rim[0]]), cut, outside[::-1], pupil[::-1])
     yield DARKS, figure(pupil, inside)
-    yield LIGHTS, figure(outside, inside[::-1])
 
 
 _EYEBALL_MARKS = list(_eyeball())
@@ -207,13 +192,12 @@ def _mouth(z: NDArray) -> Marks:
     yield CREASES, stroke(along(outer[5:16], 3, 2.6, 7.4), (0, 20, 0))
     yield CREASES, stroke(low, (0, 14 * parted, 9 * parted, 14 * parted, 0), lean=-1)
 
-    # Teeth are one unbroken shape, set off by the dark at the corners of the mouth.
+    # Teeth are bare paper, set off by the dark at the corners of the mouth.
     top, bottom = along(above, 4, 1.1, 8.9), along(below, 4, 2.4, 7.6)
     edges = [
         np.array([bottom[end], (top[end] + bottom[end]) / 2 + bulge * parted, top[end]])
         for end, bulge in ((0, -0.02), (-1, 0.02))
     ]
-    yield LIGHTS, figure(top, edges[1][::-1], bottom[::-1], edges[0])
     yield DARKS, figure(np.array([above[0], below[1], bottom[0]]), edges[0])
     yield DARKS, figure(np.array([above[-1], below[-2], bottom[-1]]), edges[1])
 

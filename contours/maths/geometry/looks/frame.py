@@ -55,7 +55,7 @@ class Head:
         if not coats:
             return []
         knots = np.concatenate([mark.knots for coat in coats for mark in coat.marks])
-        bent = morphometrics.thin_plate_spline(_xy(_PINS / 100), _xy(self._pins), _xy(knots / 100))
+        bent = morphometrics.thin_plate_spline(xy(_PINS / 100), xy(self._pins), xy(knots / 100))
         rest, fitted = bent.dot([1, 1j]), []
         for coat in coats:
             marks = []
@@ -66,5 +66,5 @@ class Head:
         return fitted
 
 
-def _xy(z: NDArray) -> NDArray:
+def xy(z: NDArray) -> NDArray:
     return np.stack([z.real, z.imag], axis=-1)

@@ -33,6 +33,7 @@ class Coat(NamedTuple):
     edged: bool = False  # with a hairline round each mark
     outlined: bool = False  # with a line of full ink round each mark
     nib: float = 0.0  # if given, the marks are not filled but followed with a round nib of this width
+    name: str = ""  # its class, by which a page may restyle it
 
 
 def svg(coats: list[Coat], attributes: str) -> str:
@@ -95,6 +96,8 @@ def _path(coat: Coat) -> str:
         paint += f' stroke="{INK}" stroke-width="{OUTLINE}"'
     if coat.opacity < 1:
         paint += f' opacity="{coat.opacity:g}"'
+    if coat.name:
+        paint += f' class="{coat.name}"'
     return f'<path{paint} d="{_commands(coat.marks)}"/>'
 
 
