@@ -2,13 +2,16 @@ PYTHON ?= $(shell for p in python3 python3.12 python3.11; do \
 	$$p -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 13))' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
 
-.PHONY: run test lint setup
+.PHONY: run test test-slow lint setup
 
 run: setup  ## Start the demo site
 	$(BIN)/mkq serve --demo
 
 test: setup  ## Run the tests; on PostgreSQL and Redis if DATABASE_URL and REDIS_URL are set
-	$(BIN)/pytest -n 2 --dist worksteal
+	$(BIN)/pytest -n 2 --dist worksteal -m "not slow"
+
+test-slow: setup  ## Run the rest: other browsers, real providers, and long journeys
+	$(BIN)/pytest -n 2 --dist worksteal -m slow
 
 lint: setup  ## Check style, types, the direction of imports, and migrations
 	$(BIN)/ruff check .

@@ -217,7 +217,7 @@ DEFAULT_FROM_EMAIL = variables.from_header(GIVEN_SENDER, site_name=SITE_NAME, si
 # Accounts
 
 AUTH_USER_MODEL = "members.Member"
-AUTHENTICATION_BACKENDS = ["members.login.adapter.ConfirmedAccounts"]
+AUTHENTICATION_BACKENDS = ["members.accounts.ConfirmedAccounts"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ["MinimumLength", "CommonPassword", "NumericPassword"]

@@ -18,6 +18,7 @@ from tests.matching.rated import give_ratings
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 
 
+@pytest.mark.slow
 def test_no_request_gives_a_server_error_or_an_answer_that_the_schema_does_not_describe(site, tmp_path):
     community = make_community()
     member = make_member(community, is_staff=True, is_superuser=True)

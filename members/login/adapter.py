@@ -1,7 +1,6 @@
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
-from allauth.account.auth_backends import AuthenticationBackend
 from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
 from django.contrib import messages
@@ -22,13 +21,6 @@ UNSAID = {
     f"account/messages/{name}.txt" for name in ["logged_in", "email_confirmed", "email_confirmation_sent"]
 }
 EXPIRED, GUESSED = "account/messages/process_expired.txt", "too_many_login_attempts"
-
-
-class ConfirmedAccounts(AuthenticationBackend):
-    def authenticate(self, request: HttpRequest, **credentials: Any) -> Member | None:
-        # Otherwise a stranger could sign up with an address, log in, and so learn that it was free.
-        member = super().authenticate(request, **credentials)
-        return member if member and member.confirmed_at else None
 
 
 class AccountAdapter(DefaultAccountAdapter):

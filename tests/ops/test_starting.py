@@ -44,6 +44,7 @@ def rows(tmp_path, query):
         return {row[0] for row in database.execute(query)}
 
 
+@pytest.mark.slow
 def test_after_kills_in_the_first_migration_the_readmes_commands_give_a_site_that_can_be_joined(
     mkq, tmp_path, environment, request
 ):
@@ -75,6 +76,7 @@ def test_after_kills_in_the_first_migration_the_readmes_commands_give_a_site_tha
     assert "Another `mkq serve` is running" in refusal
 
 
+@pytest.mark.slow
 def test_a_disk_that_takes_no_more_is_named_and_leaves_nothing_half_made(tmp_path, environment):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
@@ -87,6 +89,7 @@ def test_a_disk_that_takes_no_more_is_named_and_leaves_nothing_half_made(tmp_pat
     assert rows(tmp_path, "SELECT name FROM sqlite_master") == set()
 
 
+@pytest.mark.slow
 def test_a_missing_or_damaged_database_gets_its_own_advice(mkq, tmp_path):
     (line,) = mkq("remove_second_factors", "ada@example.edu").stderr.splitlines()
     assert "mkq migrate" in line
