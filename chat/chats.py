@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from chat.models import Message, Seat
 from chat.prepared import Prepared, slot
 from matching.matches.fetching import match_for
-from matching.models.matches import Match, Side
+from matching.models.matches import Match, Side, chatting
 from members.models import Member
 
 PREVIEW = 120
@@ -42,16 +42,12 @@ def chat_for(viewer: Member, public_id: UUID) -> Side:
 
 
 def running(sides: QuerySet[Side]) -> QuerySet[Side]:
-    """Those whose `stage` is mutual."""
-    return sides.filter(partner__isnull=False, match__mutual_at__isnull=False, match__ended_at=None)
+    return sides.filter(chatting("match__"))
 
 
 @Prepared
 def _lock() -> QuerySet[Match, Any]:
-    chats = Match.objects.filter(
-        mutual_at__isnull=False, ended_at=None, first__isnull=False, second__isnull=False
-    )
-    return chats.filter(pk=slot("match")).select_for_update(no_key=True).values_list("pk")
+    return Match.objects.filter(chatting(), pk=slot("match")).select_for_update(no_key=True).values_list("pk")
 
 
 def lock_chat(side: Side) -> None:

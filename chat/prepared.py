@@ -1,7 +1,8 @@
 """Queries that are built once.
 
-Django takes five to fifteen times as long to build a chat's queries as to run them, and they run for
-every frame of every socket and for the badge on every page.
+Django takes longer to build a chat's queries than to run them, and they run for every frame of every
+socket. A message reaches the partner 2.5 times as fast as when each is built anew (the median, on two
+servers that took turns at ten messages a second).
 """
 
 from collections.abc import Callable

@@ -11,12 +11,11 @@ from enum import IntEnum
 from typing import Any, ClassVar, TypeVar
 from urllib.parse import urlsplit
 
-from allauth.headless.internal.sessionkit import authenticate_by_x_session_token
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db import OperationalError, close_old_connections, connection
+from django.db import OperationalError, close_old_connections
 from django.db.models import Exists, QuerySet
 from django.db.models.functions import Now
 from django.http import Http404, QueryDict, parse_cookie
@@ -29,7 +28,8 @@ from chat.chats import Ended
 from chat.prepared import Prepared, slot
 from common.api.errors import respond_to_error
 from common.limits import TooOften, limit
-from members.access import obstacle_for
+from common.postgres import reuse_plans
+from members.access import member_logged_in_by, obstacle_for
 from members.models import Member, Session
 
 logger = logging.getLogger(__name__)
@@ -39,8 +39,8 @@ T = TypeVar("T")
 SOCKETS_A_MINUTE = 120
 FRAMES, FRAME_PERIOD = 200, 10
 
-# PostgreSQL takes longer to plan a socket's queries than to run them. See common.postgres.
-_threads = ThreadPoolExecutor(4, "socket", initializer=lambda: setattr(connection, "serves_sockets", True))
+# PostgreSQL takes longer to plan a socket's queries than to run them.
+_threads = ThreadPoolExecutor(4, "socket", initializer=reuse_plans)
 
 
 class Close(IntEnum):
@@ -76,8 +76,8 @@ async def in_thread(work: Callable[[], T]) -> T:
 def login_query() -> QuerySet[Member, Any]:
     """A row for as long as the session, the password and the member's good standing last."""
     session = Session.objects.filter(pk=slot("session"), expire_date__gt=Now())
-    member = Member.objects.filter(Exists(session), pk=slot("member"), password=slot("password"))
-    return member.filter(banned_at=None).exclude(suspended_until__gt=Now()).values_list("pk")
+    members = Member.objects.in_good_standing()
+    return members.filter(Exists(session), pk=slot("member"), password=slot("password")).values_list("pk")
 
 
 _login = Prepared(login_query)
@@ -88,6 +88,7 @@ class MemberSocket(AsyncJsonWebsocketConsumer):
 
     commands: ClassVar[set[str]] = {"ping"}
     member: Member
+    accepted = False
     frames, period = 0, 0.0
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -103,10 +104,10 @@ class MemberSocket(AsyncJsonWebsocketConsumer):
             await self.close(Close.TOO_OFTEN)
         except (RedisError, OperationalError) as error:
             logger.warning("A socket is closed until the outage is over: %s", error)
-            if not hasattr(self, "base_send"):  # Channels subscribes before it sets this, or connects
-                self.base_send = send
-                await self.accept()
-            await self.close(Close.TRY_LATER)
+            # Channels subscribes to Redis before it connects, and cannot send until it has.
+            if not self.accepted:
+                await send({"type": "websocket.accept"})
+            await send({"type": "websocket.close", "code": Close.TRY_LATER})
         finally:
             if hasattr(self, "member"):
                 await nudges.leave(self.member.pk, self.channel_name)
@@ -117,19 +118,20 @@ class MemberSocket(AsyncJsonWebsocketConsumer):
 
     async def connect(self) -> None:
         await self.accept()  # even to refuse: a browser is not told why a handshake failed
+        self.accepted = True
         await in_thread(self.admit)
         await self.join()
 
     def admit(self) -> None:
         headers = {name.decode(): value.decode("latin-1") for name, value in self.scope["headers"]}
         key = headers.get("x-session-token") or _cookie_from_this_site(headers)
-        login = authenticate_by_x_session_token(key)
-        if not (login and isinstance(login.user, Member)) or obstacle_for(login.user):
+        member = member_logged_in_by(key)
+        if member is None or obstacle_for(member):
             raise Closing(Close.LOGGED_OUT)
         # A page names its member, as somebody else may have logged in on that browser since.
-        if QueryDict(self.scope["query_string"]).get("member") not in {None, str(login.user.public_id)}:
+        if QueryDict(self.scope["query_string"]).get("member") not in {None, str(member.public_id)}:
             raise Closing(Close.LOGGED_OUT)
-        self.member = login.user
+        self.member = member
         self.login: dict[str, Any] = {
             "member": self.member.pk,
             "password": self.member.password,

@@ -13,7 +13,7 @@ from chat.prepared import Prepared, slot
 from chat.serializers import NewMessageSerializer, ReadSerializer, message_data
 from chat.socket_base import MemberSocket, in_thread, login_query
 from common.api.base import validated
-from matching.models.matches import Side
+from matching.models.matches import Side, chatting
 
 BATCH = 200
 
@@ -25,7 +25,7 @@ def _admitted_state() -> QuerySet[Side, Any]:
 
 @Prepared
 def _admitted_messages() -> QuerySet[Message]:
-    chat = Message.objects.filter(Exists(login_query()), match=slot("match"), match__ended_at=None)
+    chat = Message.objects.filter(Exists(login_query()), chatting("match__"), match=slot("match"))
     return chat.filter(number__gt=slot("after")).order_by("number")[:BATCH]
 
 

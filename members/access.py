@@ -5,6 +5,7 @@ from enum import Enum
 from functools import wraps
 from typing import Any
 
+from django.contrib.auth import get_user
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
@@ -12,6 +13,7 @@ from django.shortcuts import redirect
 
 from common.views import View
 from members.models import Member
+from members.models.sessions import SessionStore
 
 
 class MemberRequest(HttpRequest):
@@ -32,6 +34,14 @@ def obstacle_for(member: Member) -> Obstacle | None:
     if member.community_id is None:
         return Obstacle.NO_COMMUNITY
     return None if member.has_profile else Obstacle.NO_PROFILE
+
+
+def member_logged_in_by(session_key: str) -> Member | None:
+    """For what comes before Django's own check: a socket, or an upload that is still unread."""
+    request = HttpRequest()
+    request.session = SessionStore(session_key)
+    member = get_user(request)
+    return member if isinstance(member, Member) else None
 
 
 def _admitting(*obstacles: Obstacle | None) -> Callable[[View], View]:

@@ -8,17 +8,15 @@ from django.db.backends.postgresql import base
 
 class DatabaseWrapper(base.DatabaseWrapper):
     pool: Any
-    # The threads of chat.socket_base set this. They run the same few queries all day, so the server plans
-    # each once. That would not do for all: a prepared statement takes at most 65,535 values.
-    serves_sockets = False
+    reuses_plans = False  # see `reuse_plans`
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         connection = super().get_new_connection(conn_params)
-        # A socket that draws a dead connection closes, and its client comes back unasked.
-        if self.pool and not self.serves_sockets:
+        # Such a thread serves sockets. One that draws a dead connection closes, and its client comes back.
+        if self.pool and not self.reuses_plans:
             connection = self._alive(connection, conn_params)
-        connection.cursor_factory = base.ServerBindingCursor if self.serves_sockets else base.Cursor
-        connection.prepare_threshold = 1 if self.serves_sockets else None
+        connection.cursor_factory = base.ServerBindingCursor if self.reuses_plans else base.Cursor
+        connection.prepare_threshold = 1 if self.reuses_plans else None
         return connection
 
     def _alive(self, connection: Any, conn_params: dict[str, Any]) -> Any:

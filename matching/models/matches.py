@@ -7,6 +7,14 @@ from django.utils.translation import gettext_lazy as _
 
 from members.models import Member
 
+# A chat runs from two yeses until it is ended or either member is erased.
+_EMPTY_WHILE_CHATTING = {"mutual_at": False, "ended_at": True, "first_id": False, "second_id": False}
+
+
+def chatting(through: str = "") -> Q:
+    """`Match.is_chatting` in a query. From another model, `through` is the way there, such as "match__"."""
+    return Q(**{f"{through}{field}__isnull": empty for field, empty in _EMPTY_WHILE_CHATTING.items()})
+
 
 class Match(models.Model):
     """Two members whom a round paired. After two yeses it is their chatroom."""
@@ -40,7 +48,7 @@ class Match(models.Model):
 
     @property
     def is_chatting(self) -> bool:
-        return self.mutual_at is not None and self.ended_at is None
+        return all((getattr(self, field) is None) == empty for field, empty in _EMPTY_WHILE_CHATTING.items())
 
 
 class Answer(models.TextChoices):
