@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from allauth.mfa.totp.internal.auth import TOTP
 from django.test import Client
 
