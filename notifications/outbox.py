@@ -4,44 +4,43 @@ from collections.abc import Iterable
 from datetime import timedelta
 from itertools import islice
 
-from django.db import connection
+from django.db.models import Q
 from django.utils import timezone
 
-from notifications.models import Notice
+from members.models import Member
+from notifications.models import Channel, Notice
 from notifications.tasks import deliver_notices
 
 UNREAD_WAIT = timedelta(minutes=10)
 FROM_ROUNDS = {Notice.Kind.MATCH, Notice.Kind.REMINDER, Notice.Kind.ENDED, Notice.Kind.PAUSED}
 BATCH = 900
-
-# In SQL, as every chat message comes through here, and building it with the ORM was half a message's cost.
-INSERT = """
-    INSERT INTO notifications_notice (
-        member_id, channel, kind, "key", priority, created_at, due_at,
-        state, refusals, error, address, subject, text, html
-    )
-    SELECT member.id, channel, %s, %s, %s, %s, %s, 'waiting', 0, '', '', '', '', ''
-    FROM members_member member, (SELECT 'mail' AS channel UNION ALL SELECT 'push') channels
-    WHERE member.id IN ({ids}) AND NOT member.is_demo
-        AND (channel = 'mail' OR EXISTS (SELECT 1 FROM notifications_device WHERE member_id = member.id))
-    ON CONFLICT (member_id, kind, "key", channel) DO UPDATE
-    SET state = 'waiting', created_at = excluded.created_at, due_at = excluded.due_at,
-        refusals = 0, error = ''
-    WHERE notifications_notice.state = 'skipped'
-        OR notifications_notice.state = 'failed' AND notifications_notice.refusals > 0
-"""
+# One that was skipped, or that kept being refused, gets another try.
+RENEWABLE = Q(state=Notice.State.SKIPPED) | Q(state=Notice.State.FAILED, refusals__gt=0)
 
 
 def notify(*, member_ids: Iterable[int], kind: Notice.Kind, key: str, wait: timedelta = timedelta()) -> None:
     """Tell each member, once per `kind` and `key`. One that was skipped or kept being refused is renewed."""
     priority = Notice.Priority.ROUND if kind in FROM_ROUNDS else Notice.Priority.PERSONAL
     now = timezone.now()
-    times = [connection.ops.adapt_datetimefield_value(moment) for moment in (now, now + wait)]
+    fresh = {
+        "state": Notice.State.WAITING,
+        "created_at": now,
+        "due_at": now + wait,
+        "refusals": 0,
+        "error": "",
+    }
     remaining = iter(member_ids)
-    with connection.cursor() as cursor:
-        while batch := list(islice(remaining, BATCH)):
-            statement = INSERT.format(ids=", ".join(["%s"] * len(batch)))
-            cursor.execute(statement, [str(kind), key, int(priority), *times, *batch])
+    while batch := list(islice(remaining, BATCH)):
+        reachable = Member.objects.filter(pk__in=batch, is_demo=False).values_list("pk", "devices")
+        Notice.objects.bulk_create(
+            [
+                Notice(member_id=pk, channel=channel, kind=kind, key=key, priority=priority, **fresh)
+                for pk, device in dict(reachable).items()
+                for channel in (Channel.values if device else [Channel.MAIL])
+            ],
+            ignore_conflicts=True,
+        )
+        Notice.objects.filter(RENEWABLE, member__in=batch, kind=kind, key=key).update(**fresh)
     if not wait:
         deliver_notices.delay_on_commit()
 

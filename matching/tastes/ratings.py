@@ -4,13 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
-from itertools import chain
 from typing import Any
 from uuid import UUID
 
 import numpy as np
 from django.core.exceptions import ValidationError
-from django.db import connection, transaction
+from django.db import transaction
+from django.db.models import F
 from django.http import Http404
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
@@ -28,14 +28,6 @@ from members.models import Member
 
 ENOUGH_RATINGS = 10
 MOST_A_MINUTE = 600
-
-# Every tap runs these three, and the ORM would spend longer on writing them than the database on them.
-_INSERT = "INSERT INTO matching_rating (member_id, card_id, value, is_check) VALUES"
-_RATED = "SELECT card_id, value FROM matching_rating WHERE member_id = %s"
-_NOTE_CHANGE = """
-    INSERT INTO matching_taste AS taste (member_id, packed, ratings, revision) VALUES (%s, %s, 1, 1)
-    ON CONFLICT (member_id) DO UPDATE SET ratings = taste.ratings + %s, revision = taste.revision + 1
-"""
 
 
 @dataclass(frozen=True)
@@ -113,9 +105,8 @@ def in_words(leanings: list[Leaning]) -> list:
 
 def rating_state_of(member: Member, site: SitePrior | None = None) -> RatingState:
     site = site or current_prior()
-    with connection.cursor() as cursor:
-        cursor.execute(_RATED, [member.pk])
-        ids, values = np.fromiter(chain.from_iterable(cursor.fetchall()), dtype=int).reshape(-1, 2).T
+    rated = Rating.objects.filter(member=member).values_list("card", "value")
+    ids, values = np.array(rated, dtype=int).reshape(-1, 2).T
     rows, known = site.cards.find(ids)
     return RatingState(member, site, rows[known], values[known])
 
@@ -130,6 +121,14 @@ def _row_of(site: SitePrior, card: UUID) -> int:
     return site.cards.rows[card]
 
 
+def _note_change(member: Member, *, added: int) -> None:
+    """Count the ratings, and leave the stored taste stale. The caller holds the member's lock."""
+    if not Taste.objects.filter(pk=member.pk).update(
+        ratings=F("ratings") + added, revision=F("revision") + 1
+    ):
+        Taste.objects.create(member=member, ratings=1, revision=1)
+
+
 def rate_contour(*, member: Member, card: UUID, value: int) -> RatingState:
     """Rate a card. Rating it again replaces the value, so a double tap or a retry counts once."""
     if not LOWEST <= value <= HIGHEST:
@@ -138,22 +137,19 @@ def rate_contour(*, member: Member, card: UUID, value: int) -> RatingState:
     site = current_prior()
     row = _row_of(site, card)
     card_id, is_check = int(site.cards.ids[row]), bool(check_cards(row + 1, member.pk)[row])
-    with transaction.atomic(), connection.cursor() as cursor:
+    with transaction.atomic():
         member.lock()
-        cursor.execute(
-            f"{_INSERT} (%s, %s, %s, %s) ON CONFLICT DO NOTHING", [member.pk, card_id, value, is_check]
-        )
-        added = cursor.rowcount
-        if not added:
-            Rating.objects.filter(member=member, card=card_id).update(value=value)
-        cursor.execute(_NOTE_CHANGE, [member.pk, b"", added])
+        added = not Rating.objects.filter(member=member, card=card_id).update(value=value)
+        if added:
+            Rating.objects.create(member=member, card_id=card_id, value=value, is_check=is_check)
+        _note_change(member, added=int(added))
     return rating_state_of(member, site)
 
 
 def undo_rating(*, member: Member, card: UUID) -> RatingState:
     site = current_prior()
-    with transaction.atomic(), connection.cursor() as cursor:
+    with transaction.atomic():
         member.lock()
         if Rating.objects.filter(member=member, card=site.cards.ids[_row_of(site, card)]).delete()[0]:
-            cursor.execute(_NOTE_CHANGE, [member.pk, b"", -1])
+            _note_change(member, added=-1)
     return rating_state_of(member, site)

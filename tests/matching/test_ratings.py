@@ -110,7 +110,7 @@ def test_queries_do_not_grow_with_ratings(api, pages, member, django_assert_num_
     app, browser = api(member), pages(member)
     card = rating_state_of(member).next_cards(1)[0].id
     for queries, request in [
-        (10, lambda: app.put(rating_url(card), {"value": 4})),
+        (11, lambda: app.put(rating_url(card), {"value": 4})),
         (5, lambda: app.get(CARDS)),
         (5, lambda: app.get(reverse("api:taste"))),
         (5, lambda: browser.get(reverse("rate"))),

@@ -64,14 +64,18 @@ def analyse(
 
 def r_squared(features: NDArray, means: NDArray) -> tuple[float, float] | None:
     """R² and adjusted R² of a least-squares fit, unless there is too little to fit."""
+    # Slow to import, and only a worker's refit comes here.
+    from sklearn.linear_model import LinearRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
     if len(means) < features.shape[1] + SPARE_CARDS or not np.ptp(means):
         return None
     # Cards are symmetric, so the angles of mouth and face are constant but for rounding.
     varying = features[:, features.std(axis=0) > 1e-6]
-    x, y = (varying - varying.mean(axis=0)) / varying.std(axis=0), means - means.mean()
-    weights, _, rank, _ = np.linalg.lstsq(x, y, rcond=1e-6)
-    missed = float(((y - x @ weights) ** 2).sum() / (y @ y))
-    return 1 - missed, 1 - missed * (len(y) - 1) / (len(y) - int(rank) - 1)
+    model = make_pipeline(StandardScaler(), LinearRegression(tol=1e-6)).fit(varying, means)
+    explained = float(model.score(varying, means))
+    return explained, 1 - (1 - explained) * (len(means) - 1) / (len(means) - int(model[-1].rank_) - 1)
 
 
 def _accuracy(prior: TastePrior, genders: NDArray, taught: Ratings, held_out: Ratings) -> dict[str, float]:
