@@ -85,6 +85,7 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "common",
+    "organiser",
     "members",
     "notifications",
     "contours",
@@ -202,6 +203,12 @@ else:
         }
     }
     CELERY_BROKER_URL = REDIS_URL
+# For what every page reads: it costs no round trip, and outlasts an outage of Redis.
+CACHES["process"] = {
+    "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+    "LOCATION": "process",
+    "TIMEOUT": 10,
+}
 
 # Mail. Everything that Django sends lands in the outbox, which delivers through MAIL_TRANSPORT.
 

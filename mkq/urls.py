@@ -22,6 +22,7 @@ urlpatterns = [
     path("unread/", views.unread, name="unread"),
     path("you/", views.you, name="you"),
     path("api/v1/", include((api, "api"))),
+    path("", include("organiser.views")),
     path("", include("members.urls")),
     path("", include("notifications.urls")),
     path("", include("contours.urls")),

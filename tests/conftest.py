@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import cache, caches
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
@@ -33,6 +33,7 @@ def _fresh_start():
 
     settings.EMAIL_BACKEND = "notifications.backend.OutboxBackend"  # Django's test set-up replaces it
     cache.clear()
+    caches["process"].clear()
 
 
 @pytest.fixture

@@ -24,6 +24,7 @@ from matching.matches.fetching import match_for
 from matching.models.matches import Answer, Match, Side
 from matching.models.rounds import Round
 from members.models import Community, Member, Pool
+from organiser.site import save_settings, stored_settings
 
 PASSWORD = "ink on warm paper"
 PASSWORD_HASH = PBKDF2PasswordHasher().encode(PASSWORD, "a-salt-that-is-long-enough")
@@ -36,6 +37,15 @@ def make_community(name=None, *, domain=None, pool=None, **fields):
     if domain:
         community.domains.create(name=domain)
     return community
+
+
+def organise(**changes):
+    """Name a controller, which publishes the drafts, and change any other of the site's settings."""
+    settings = stored_settings()
+    named = {"controller_name": "The Students’ Union", "controller_email": "union@example.edu"}
+    for name, value in (named | changes).items():
+        setattr(settings, name, value)
+    save_settings(settings=settings)
 
 
 def face(gender="woman", seed=0):

@@ -26,7 +26,7 @@ if os.environ.get("REDIS_URL"):
     )
 
 from mkq.settings import *  # noqa: E402, F403
-from mkq.settings import DATA_DIR, DATABASE_URL, DATABASES  # noqa: E402
+from mkq.settings import CACHES, DATA_DIR, DATABASE_URL, DATABASES  # noqa: E402
 
 if DATABASE_URL:
     del DATABASES["default"]["OPTIONS"]["pool"]  # the `site` fixture switches databases
@@ -40,3 +40,6 @@ WHITENOISE_AUTOREFRESH = WHITENOISE_USE_FINDERS = True
 MAIL_TRANSPORT = "django.core.mail.backends.locmem.EmailBackend"
 # Tests on the `site` fixture have a real worker. The others run a task where it is queued.
 CELERY_TASK_ALWAYS_EAGER = CELERY_TASK_EAGER_PROPAGATES = True
+
+# Or a count of queries would depend on when the site's settings are read again.
+CACHES["process"]["TIMEOUT"] = None

@@ -47,6 +47,7 @@ OPERATORS, MODERATORS, ALL_STAFF, ADMINS_ONLY = Rule({OPERATOR}), Rule({MODERATO
 # By URL name. A name covers the page and, if there is one, the API's route of the same name.
 TABLE = [
     (PUBLIC, "home privacy offline manifest service-worker unsubscribe schema docs"),
+    (PUBLIC, "terms rules imprint"),
     (PUBLIC, "current-login health-live health-ready account_email"),
     (PUBLIC, "account_signup account_email_verification_sent account_login account_logout"),
     (PUBLIC, "account_reset_password account_confirm_password_reset_code account_complete_password_reset"),
@@ -74,7 +75,7 @@ RULES = {name: rule for rule, names in TABLE for name in names.split()}
 ADMIN_SECTIONS = [
     (OPERATORS, "members_pool_ matching_schedule_ matching_round_ matching_prior_ notifications_notice_"),
     (MODERATORS, "safety_report_ safety_decision_"),
-    (ADMINS_ONLY, "members_community_ members_member_ matching_match_"),
+    (ADMINS_ONLY, "members_community_ members_member_ organiser_ matching_match_"),
     # Unnamed routes only redirect.
     (ALL_STAFF, "index app_list logout password_change autocomplete jsi18n view_on_site unnamed"),
 ]
