@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from members.models import Member, Pool
-from members.models.member import validate_time_zone
+from members.models.member import MATCHES, validate_time_zone
 
 THURSDAY = 3
 
@@ -31,6 +31,15 @@ class Schedule(models.Model):
     time_zone = models.CharField(
         _("time zone"), max_length=64, default=default_time_zone, validators=[validate_time_zone]
     )
+    matches_each = models.PositiveSmallIntegerField(
+        _("matches for each member"),
+        default=3,
+        validators=MATCHES,
+        help_text=_(
+            "The most that a round gives a member, from 1 to 5. Where one side is scarce, its members may "
+            "get up to two more."
+        ),
+    )
     match_hours = models.PositiveSmallIntegerField(
         _("hours to answer"),
         default=72,
@@ -45,7 +54,8 @@ class Schedule(models.Model):
         validators=[MinValueValidator(-3), MaxValueValidator(3)],
         help_text=_(
             "How far above the mean face each must be predicted to rate the other, in points of the 1 to 7 "
-            "scale. Lower it to pair more members. Leave it empty for no floor."
+            "scale. It gives way for a member who would have no match. Lower it for more second and third "
+            "matches. Leave it empty for no floor."
         ),
     )
     next_at = models.DateTimeField(_("next round"), null=True, editable=False)
@@ -65,9 +75,15 @@ class Reason(models.TextChoices):
     FEW_RATINGS = "few_ratings", _("Too few ratings")
     OPEN_MATCH = "open_match", _("A match still open")
     # These were in the round.
+    NO_GENDER = "no_gender", _("Nobody of a gender they seek is seeking theirs")
+    ALL_MET = "all_met", _("Already paired with, or kept apart from, all whose genders fit")
+    NO_AGE = "no_age", _("Nobody new whose age range and theirs fit")
+    NO_COMMON_GROUND = "no_common_ground", _("Nobody new with the same aim and a common language")
+    PARTNERS_FULL = "partners_full", _("Everybody suitable had all their matches")
+    WITHDRAWN = "withdrawn", _("Their pair fell through while the round ran")
+    # The rounds of 1.0.0 knew only these two.
     NARROW_FILTERS = "narrow_filters", _("Narrow age range")
     NO_PARTNER = "no_partner", _("Nobody suitable was free")
-    WITHDRAWN = "withdrawn", _("Their pair fell through while the round ran")
 
 
 class Round(models.Model):
@@ -92,7 +108,11 @@ class Round(models.Model):
     pairs = models.PositiveIntegerField(_("pairs"), default=0)
     expected_yeses = models.FloatField(_("expected yeses"), default=0)
     expected_mutual = models.FloatField(_("expected mutual yeses"), default=0)
+    expected_chatting = models.FloatField(_("expected members with a lasting chat"), null=True)
     left_out = models.JSONField(default=dict)  # how many members, by Reason
+    match_counts = models.JSONField(default=list)  # how many of the eligible got 0, 1, 2, … matches
+    supply = models.JSONField(default=list)  # by gender and gender sought; see `rounds.figures`
+    shards = models.PositiveSmallIntegerField(default=1)
 
     class Meta:
         default_permissions = ["view"]
@@ -169,6 +189,7 @@ class LeftOut(models.Model):
 
     member = models.OneToOneField(Member, models.CASCADE, primary_key=True, related_name="left_out")
     rounds = models.PositiveIntegerField(default=1)
+    reason = models.CharField(max_length=16, choices=Reason, default=Reason.NO_PARTNER)  # the last time
     # The number of ages that they sought, if that ruled out most of the round.
     narrow_span = models.PositiveSmallIntegerField(null=True)
 

@@ -118,7 +118,7 @@ class RoundSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Round
-        exclude = ["settled_at"]
+        exclude = ["settled_at", "shards", "supply", "match_counts"]
         validators: list[Any] = []
 
 

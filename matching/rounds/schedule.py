@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from matching.models.rounds import Schedule
 from members.models import Pool
 
-SETTINGS = ["days", "time", "time_zone", "match_hours", "floor"]
+SETTINGS = ["days", "time", "time_zone", "matches_each", "match_hours", "floor"]
 
 
 def slot_after(schedule: Schedule, moment: datetime) -> datetime | None:

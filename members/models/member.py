@@ -19,6 +19,7 @@ from members.models.communities import Community
 
 YOUNGEST, OLDEST = 18, 120
 SHORTEST, TALLEST = 90, 250
+MOST_MATCHES = 5  # that a pool or a member can ask for in a round
 
 
 class Gender(models.TextChoices):
@@ -48,6 +49,7 @@ def validate_time_zone(name: str) -> None:
 
 
 AGE = [MinValueValidator(YOUNGEST), MaxValueValidator(OLDEST)]
+MATCHES = [MinValueValidator(1), MaxValueValidator(MOST_MATCHES)]
 
 # Neither banned nor suspended. `Member.in_good_standing` asks the same of a row that is already fetched.
 IN_GOOD_STANDING = Q(banned_at=None) & (Q(suspended_until=None) | Q(suspended_until__lte=Now()))
@@ -113,6 +115,13 @@ class Member(AbstractBaseUser, PermissionsMixin):
     seeks_nonbinary = models.BooleanField(default=False)
     age_min = models.PositiveSmallIntegerField(_("youngest age sought"), default=YOUNGEST, validators=AGE)
     age_max = models.PositiveSmallIntegerField(_("oldest age sought"), default=OLDEST, validators=AGE)
+    most_matches = models.PositiveSmallIntegerField(
+        _("most matches in a round"),
+        null=True,
+        blank=True,
+        validators=MATCHES,
+        help_text=_("Leave it empty for as many as the round can give."),
+    )
     height_cm = models.PositiveSmallIntegerField(
         _("height in cm"),
         null=True,

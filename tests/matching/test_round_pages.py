@@ -132,6 +132,7 @@ def test_an_operator_who_dates_sees_no_funnel_while_their_own_match_is_open(
 def test_an_operator_sets_the_days_time_and_zone(operator, community, pages):
     url = admin_url("schedule_change", schedule_of(community.pool_id).pk)
     typed = {"days": [0, 4], "time": "19:30", "time_zone": "Asia/Kolkata", "match_hours": 48, "floor": ""}
+    typed["matches_each"] = 2
     assertContains(pages(operator).post(url, typed | {"floor": "nan"}), "Enter a number")
     assertContains(pages(operator).post(url, typed, follow=True), "Monday, Friday")
     schedule = Schedule.objects.get()
@@ -142,7 +143,13 @@ def test_an_operator_sets_the_days_time_and_zone(operator, community, pages):
 def test_the_api_edits_a_schedule_and_refuses_a_bad_one(operator, community, api):
     app, url = api(operator), api_url("schedule", community.pool_id)
     assert app.get(api_url("pools")).json()["results"] == [app.get(url).json()]
-    for bad in [{"days": [7]}, {"time_zone": "Mars/Olympus"}, {"match_hours": 0}, {"floor": "NaN"}]:
+    for bad in [
+        {"days": [7]},
+        {"time_zone": "Mars/Olympus"},
+        {"match_hours": 0},
+        {"matches_each": 6},
+        {"floor": "NaN"},
+    ]:
         assert [error["param"] for error in app.patch(url, bad).json()["errors"]] == list(bad)
     assert app.patch(url, {"days": []}).json()["next_at"] is None
     assert app.get(api_url("schedule", 10**30)).status_code == 404

@@ -17,7 +17,7 @@ def admin(pages, db):
 
 def test_a_holiday_is_a_schedule_without_days_and_cannot_be_deleted(admin, community):
     schedule = schedule_of(community.pool_id)
-    typed = {"time": "18:00", "time_zone": "UTC", "match_hours": 72}
+    typed = {"time": "18:00", "time_zone": "UTC", "match_hours": 72, "matches_each": 3}
     page = admin.post(reverse("admin:matching_schedule_change", args=[schedule.pk]), typed, follow=True)
     assert "Next round: none is scheduled." in page.text
 

@@ -55,7 +55,9 @@ def test_a_missed_round_waits_until_the_operator_saves_the_schedule(member, part
 
     url = reverse("admin:matching_schedule_change", args=[schedule_of(pool.pk).pk])
     assert url in operator.get("/admin/").text
-    operator.post(url, {"days": [3], "time": "18:00", "time_zone": "UTC", "match_hours": 72})
+    operator.post(
+        url, {"days": [3], "time": "18:00", "time_zone": "UTC", "match_hours": 72, "matches_each": 3}
+    )
     assert schedule_of(pool.pk).next_at > timezone.now()
     assert "on hold" not in operator.get("/admin/").text
     assert run_round(pool=pool).pairs == 1
