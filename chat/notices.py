@@ -50,7 +50,10 @@ def swap(member: Member, key: str) -> News | None:
         ),
         Step.SWAPPED: (
             _("You’ve swapped contact details"),
-            _("Your offer was returned. Their details are at the top of your chat."),
+            _(
+                "Your offer was returned. Their details are at the top of your chat. "
+                "If you meet, choose a public place and tell a friend where you’ll be."
+            ),
         ),
         Step.CORRECTED: (
             _("Contact details were corrected"),

@@ -46,5 +46,5 @@ def _match(side: Side) -> dict[str, Any]:
     return (
         {"id": side.match.public_id}
         | fields_of(side.match, "created_at", "deadline", "mutual_at")
-        | fields_of(side, "stage", "opened_at", "answer", "answered_at", "left_at", "blocked_at")
+        | fields_of(side, "stage", "opened_at", "answer", "answered_at", "met", "left_at", "blocked_at")
     )

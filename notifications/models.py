@@ -17,11 +17,13 @@ class Notice(models.Model):
     class Kind(models.TextChoices):
         ACCOUNT = "account", _("Account mail")
         MATCH = "match", _("A new match")
+        LEFT_OUT = "left_out", _("A round without a match")
         REMINDER = "reminder", _("An unopened match")
         MUTUAL = "mutual", _("A mutual yes")
         ENDED = "ended", _("A match that has run out")
         MESSAGES = "messages", _("Unread messages")
         SWAP = "swap", _("Swapping contact details")
+        MEETING = "meeting", _("The question whether you met")
         PAUSED = "paused", _("Being paused")
         MODERATION = "moderation", _("A moderator’s decision")
         REPORT = "report", _("A report to moderate")

@@ -12,7 +12,13 @@ from notifications.models import Channel, Notice
 from notifications.tasks import deliver_notices
 
 UNREAD_WAIT = timedelta(minutes=10)
-FROM_ROUNDS = {Notice.Kind.MATCH, Notice.Kind.REMINDER, Notice.Kind.ENDED, Notice.Kind.PAUSED}
+FROM_ROUNDS = {
+    Notice.Kind.MATCH,
+    Notice.Kind.LEFT_OUT,
+    Notice.Kind.REMINDER,
+    Notice.Kind.ENDED,
+    Notice.Kind.PAUSED,
+}
 BATCH = 900
 # One that was skipped, or that kept being refused, gets another try.
 RENEWABLE = Q(state=Notice.State.SKIPPED) | Q(state=Notice.State.FAILED, refusals__gt=0)

@@ -13,7 +13,17 @@ from notifications.models import Channel, Mute, Notice
 
 Kind = Notice.Kind
 
-OPTIONAL = [Kind.MATCH, Kind.REMINDER, Kind.MUTUAL, Kind.ENDED, Kind.MESSAGES, Kind.SWAP, Kind.PAUSED]
+OPTIONAL = [
+    Kind.MATCH,
+    Kind.LEFT_OUT,
+    Kind.REMINDER,
+    Kind.MUTUAL,
+    Kind.ENDED,
+    Kind.MESSAGES,
+    Kind.SWAP,
+    Kind.MEETING,
+    Kind.PAUSED,
+]
 UNSUBSCRIBE = "notifications.unsubscribe"
 
 

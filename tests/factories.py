@@ -89,10 +89,16 @@ def with_password(member):
     return member
 
 
-def make_match(one, other, *, mutual=False, lasts=timedelta(hours=72)):
+def make_match(one, other, *, mutual=False, lasts=timedelta(hours=72), beside=None):
+    """In a round of its own, or in that of the match `beside`."""
     first, second = sorted([one, other], key=lambda member: member.pk)
-    round_ = Round.objects.create(pool=one.community.pool, state=Round.State.PUBLISHED, pairs=1)
-    match = Match.objects.create(round=round_, first=first, second=second, deadline=timezone.now() + lasts)
+    if beside:
+        round_, deadline = beside.round, beside.deadline
+        Round.objects.filter(pk=round_.pk).update(pairs=round_.matches.count() + 1)
+    else:
+        round_ = Round.objects.create(pool=one.community.pool, state=Round.State.PUBLISHED, pairs=1)
+        deadline = timezone.now() + lasts
+    match = Match.objects.create(round=round_, first=first, second=second, deadline=deadline)
     for member, partner in [(one, other), (other, one)]:
         veil = pack(face(partner.gender, seed=1))
         Side.objects.create(
@@ -103,6 +109,15 @@ def make_match(one, other, *, mutual=False, lasts=timedelta(hours=72)):
             answer_match(side=match_for(member, match.public_id), answer=Answer.YES)
         match.refresh_from_db()
     return match
+
+
+def make_hand(member, size=3):
+    """Several matches of one round, in the order in which the member is shown them."""
+    matches = []
+    for number in range(size):
+        partner = make_member(member.community, f"Partner {number}", gender="man")
+        matches.append(make_match(member, partner, beside=matches[0] if matches else None))
+    return sorted(matches, key=lambda match: match.public_id)
 
 
 def portrait():

@@ -84,7 +84,11 @@ def test_seven_open_matches_and_a_chat_each_have_a_link_and_one_button_leads(
     for match, answer, leads_to in zip(matches, ["yes", "no"] * 4, [*urls[1:], chat], strict=False):
         answer_match(side=match_for(member, match.public_id), answer=answer)
         page = BeautifulSoup(home(), "html.parser").main
-        assert sorted(link["href"] for link in page.select("a")) == sorted([*urls, chat])
+        assert [link["href"] for link in page.select(".hand a")] == [
+            reverse("match", args=[mutual_match.public_id]),
+            *urls,
+        ]
+        assert page.select_one(f"a[href='{chat}']")
         assert [button["href"] for button in page.select(".button")] == [leads_to]
 
 

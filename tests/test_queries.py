@@ -21,10 +21,10 @@ QUERIES = {
     """,
     4: """
         api:cards api:chat api:chat-messages api:next-round api:taste block chat-settings consent decisions
-        inbox match never-match notification-settings report unmatch unsubscribe
+        inbox never-match notification-settings report unmatch unsubscribe
     """,
     5: """
-        api:match contour mfa_index photo photo-job rate you your-type
+        api:match contour match mfa_index photo photo-job rate you your-type
     """,
     6: "chat past-matches",
     7: "home",

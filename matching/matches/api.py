@@ -13,7 +13,8 @@ from contours.maths.geometry.drawing import svg
 from matching.matches.answers import answer_match, mark_opened
 from matching.matches.fetching import match_for, matches_for
 from matching.matches.introductions import Introduction, introduction_for
-from matching.models.matches import Answer, Side
+from matching.matches.meetings import awaits_answer, say_if_met
+from matching.models.matches import Answer, Met, Side
 from members.api.access import ApiRequest
 
 
@@ -36,6 +37,12 @@ class MatchSummarySerializer(serializers.Serializer):
     created_at = serializers.DateTimeField(source="match.created_at")
     deadline = serializers.DateTimeField(source="match.deadline")
     answer = serializers.ChoiceField(Answer.choices, allow_blank=True, help_text="Your own.")
+    opened_at = serializers.DateTimeField(allow_null=True, help_text="When you first opened it.")
+    met = serializers.ChoiceField(Met.choices, allow_blank=True, help_text="Whether you said that you met.")
+    asks_if_met = serializers.SerializerMethodField(help_text="Whether to show that question now.")
+
+    def get_asks_if_met(self, side: Side) -> bool:
+        return awaits_answer(side)
 
 
 class MatchSerializer(MatchSummarySerializer):
@@ -49,6 +56,10 @@ class MatchSerializer(MatchSummarySerializer):
 
 class AnswerSerializer(serializers.Serializer):
     answer = serializers.ChoiceField(Answer.choices)
+
+
+class MetSerializer(serializers.Serializer):
+    met = serializers.ChoiceField(Met.choices)
 
 
 class MatchesView(ListAPIView[Side]):
@@ -81,8 +92,18 @@ class AnswerView(APIView):
         return Response(MatchSerializer(side).data)
 
 
+class MetView(APIView):
+    @extend_schema(request=MetSerializer, responses=MatchSummarySerializer)
+    def put(self, request: ApiRequest, public_id: UUID) -> Response:
+        """Say whether you met, from a week after swapping contact details. Your match never sees it."""
+        side = match_for(request.user, public_id)
+        say_if_met(side=side, **validated(MetSerializer, request.data))
+        return Response(MatchSummarySerializer(side).data)
+
+
 urlpatterns = [
     path("matches/", MatchesView.as_view(), name="matches"),
     path("matches/<uuid:public_id>/", MatchView.as_view(), name="match"),
     path("matches/<uuid:public_id>/answer/", AnswerView.as_view(), name="answer"),
+    path("matches/<uuid:public_id>/met/", MetView.as_view(), name="met"),
 ]

@@ -35,5 +35,5 @@ def said_yes_in_vain(round_id: int) -> QuerySet[Side]:
 
 
 def _tell_the_hopeful(round_id: int) -> None:
-    hopeful = said_yes_in_vain(round_id).values_list("member", flat=True)
+    hopeful = said_yes_in_vain(round_id).values_list("member", flat=True).distinct()
     notify(member_ids=hopeful, kind=Notice.Kind.ENDED, key=str(round_id))

@@ -13,7 +13,7 @@ REMIND_BEFORE, LEAVE_ALONE_FOR = timedelta(hours=24), timedelta(hours=12)
 
 
 def send_reminders() -> None:
-    """One for each unopened match. What the other member did plays no part, or it would give that away."""
+    """One a round, if any match is unopened. What a partner did plays no part, or it would show."""
     now = timezone.now()
     due = waiting_sides().filter(
         opened_at=None,
@@ -26,7 +26,7 @@ def send_reminders() -> None:
         with transaction.atomic():
             sides = due.filter(match__round=round_id)
             notify(
-                member_ids=sides.values_list("member", flat=True),
+                member_ids=sides.values_list("member", flat=True).distinct(),
                 kind=Notice.Kind.REMINDER,
                 key=str(round_id),
             )

@@ -29,6 +29,7 @@ class Match(models.Model):
     mutual_at = models.DateTimeField(_("two yeses"), null=True)
     talking_at = models.DateTimeField(_("both have written"), null=True)
     swapped_at = models.DateTimeField(_("swapped contact details"), null=True)
+    asked_at = models.DateTimeField(null=True)  # whether they met
     ended_at = models.DateTimeField(_("ended"), null=True)
 
     class Meta:
@@ -36,6 +37,9 @@ class Match(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["first", "second"], name="one_match_per_pair"),
             models.CheckConstraint(condition=Q(first__lt=F("second")), name="pair_in_order"),
+        ]
+        indexes = [
+            models.Index(fields=["swapped_at"], condition=Q(swapped_at__isnull=False), name="match_swapped")
         ]
 
     def __str__(self) -> str:
@@ -54,6 +58,14 @@ class Match(models.Model):
 class Answer(models.TextChoices):
     YES = "yes", _("Yes")
     NO = "no", _("No")
+
+
+class Met(models.TextChoices):
+    """A member's answer to "Did you meet?"."""
+
+    YES = "yes", _("Yes, we met")
+    NO = "no", _("No, or not yet")
+    UNSAID = "unsaid", _("I’d rather not say")
 
 
 class Side(models.Model):
@@ -75,6 +87,7 @@ class Side(models.Model):
     reminded_at = models.DateTimeField(null=True)
     answer = models.CharField(max_length=3, choices=Answer, blank=True)
     answered_at = models.DateTimeField(null=True)
+    met = models.CharField(max_length=6, choices=Met, blank=True, db_default="")
     left_at = models.DateTimeField(null=True)  # unmatched or blocked
     # Kept here, as looking the partner up among the member's blocks would show who is whose mailbox.
     blocked_at = models.DateTimeField(null=True)

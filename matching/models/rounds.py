@@ -134,6 +134,11 @@ class Round(models.Model):
         return self.state in self.UNDER_WAY
 
     @property
+    def matched(self) -> int:
+        """How many members got a match."""
+        return 2 * self.pairs
+
+    @property
     def progress(self) -> int:
         """In per cent."""
         if not self.is_under_way:
@@ -156,6 +161,7 @@ class ErasedTotals(models.Model):
     mutual = models.PositiveIntegerField(default=0)
     talking = models.PositiveIntegerField(default=0)
     swapped = models.PositiveIntegerField(default=0)
+    met = models.PositiveIntegerField(default=0)
     predicted_yes = models.FloatField(default=0)
 
     class Meta:

@@ -17,13 +17,13 @@ from common.forms import ActionForm
 from matching.models.rounds import Round, Schedule
 from matching.pool_time import pool_time
 from matching.rounds import charts
-from matching.rounds.funnel import FEWEST_PAIRS, FIELD_STUDY, STAGES, funnels_for, together
+from matching.rounds.funnel import FEWEST_MATCHED, STAGES, funnels_for, latest_funnels_for, together
 from matching.rounds.running import start_round
 from matching.rounds.schedule import SETTINGS, change_schedule, schedule_new_pools
 from members.models import Member, Pool
 from members.models.member import time_zones
 
-ROUNDS_ON_THE_DASHBOARD = 12
+ROWS_ON_THE_DASHBOARD = 12
 
 
 class ScheduleForm(forms.ModelForm):
@@ -152,11 +152,8 @@ class RoundAdmin(ReadOnlyAdmin):
         operator = _require(request, "view_round")
         pools = list(Pool.objects.all())
         pool = next((pool for pool in pools if str(pool.pk) == request.GET.get("pool")), None)
-        rounds = (pool.rounds if pool else Round.objects).filter(
-            state=Round.State.PUBLISHED, pairs__gte=FEWEST_PAIRS
-        )
-        newest = rounds.select_related("pool__schedule").order_by("-pk")[:ROUNDS_ON_THE_DASHBOARD]
-        funnels = funnels_for(operator, newest)
+        rounds = (pool.rounds if pool else Round.objects).select_related("pool__schedule")
+        funnels = latest_funnels_for(operator, rounds, ROWS_ON_THE_DASHBOARD)
         oldest_first = list(reversed(funnels.items()))
         return self._page(
             request,
@@ -166,14 +163,17 @@ class RoundAdmin(ReadOnlyAdmin):
             pool=pool,
             stages=STAGES.values(),
             overall=funnels and charts.beside_field_study(together(list(funnels.values()))),
-            rows=[(round_, charts.stages(funnel)) for round_, funnel in funnels.items()],
-            field_study=charts.stages(FIELD_STUDY),
-            yeses=charts.columns([(r.pk, f.predicted_yes, f.yes) for r, f in oldest_first]),
-            mutual=charts.columns([(r.pk, r.expected_mutual, f.mutual // 2) for r, f in oldest_first]),
+            rounds_shown=sum(map(len, funnels)),
+            rows=[(run, charts.stages(funnel)) for run, funnel in funnels.items()],
+            field_study=charts.field_study(),
+            yeses=charts.columns([(run[-1].pk, f.predicted_yes, f.yes) for run, f in oldest_first]),
+            mutual=charts.columns(
+                [(run[-1].pk, sum(r.expected_mutual for r in run), f.mutual // 2) for run, f in oldest_first]
+            ),
         )
 
     def _page(self, request: HttpRequest, name: str, **context: Any) -> HttpResponse:
-        shared = self.admin_site.each_context(request) | {"opts": self.opts, "fewest_pairs": FEWEST_PAIRS}
+        shared = self.admin_site.each_context(request) | {"opts": self.opts, "fewest": FEWEST_MATCHED}
         return render(request, f"admin/rounds/{name}.html", shared | context)
 
 

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from common.api.base import validated
 from matching.models.rounds import Round, Schedule
-from matching.rounds.funnel import FEWEST_PAIRS, funnels_for
+from matching.rounds.funnel import FEWEST_MATCHED, funnels_for
 from matching.rounds.running import start_round
 from matching.rounds.schedule import SETTINGS, change_schedule, schedule_new_pools, schedule_of
 from matching.rounds.status import MESSAGES, round_status
@@ -107,6 +107,7 @@ class FunnelSerializer(serializers.Serializer):
     mutual = serializers.IntegerField()
     talking = serializers.IntegerField()
     swapped = serializers.IntegerField()
+    met = serializers.IntegerField(help_text="Said so, when asked a week after the swap.")
     predicted_yes = serializers.FloatField(help_text="Among those who answered.")
 
 
@@ -124,7 +125,8 @@ class RoundSerializer(serializers.ModelSerializer):
 
 class RoundWithFunnelSerializer(RoundSerializer):
     funnel = serializers.SerializerMethodField(
-        help_text=f"Counts of members. Null under {FEWEST_PAIRS} pairs, or while your match in it is open."
+        help_text=f"A match counts once for each of its members. Null if fewer than {FEWEST_MATCHED} "
+        "members were matched, or while a match of yours in it is open."
     )
 
     @extend_schema_field(FunnelSerializer(allow_null=True))

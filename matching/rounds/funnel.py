@@ -1,20 +1,23 @@
 """How far a round's matches got, beside the field study's (Zhou, Lu and Ding 2020)."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, astuple, dataclass
 
 from django.core.cache import cache
-from django.db.models import Count, F, Q, Sum
+from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils.translation import gettext_lazy as _
 
 from matching.matches.fetching import waiting_sides
-from matching.models.matches import Answer, Side
+from matching.models.matches import Answer, Met, Side
 from matching.models.rounds import ErasedTotals, Round
 from members.models import Member
 
-# Staff may be members too, and in a smaller round the totals would tell them what their match did.
-FEWEST_PAIRS = 5
+# Staff may be members too, and among fewer the totals would tell them what their matches did.
+FEWEST_MATCHED = 10
 PAIRS_PER_CACHED_SECOND, LONGEST_CACHED = 100, 600
+
+Run = tuple[Round, ...]  # rounds that are counted as one
 
 STAGES = {
     "matched": _("Matched"),
@@ -24,6 +27,7 @@ STAGES = {
     "mutual": _("Mutual"),
     "talking": _("Talking"),
     "swapped": _("Swapped contacts"),
+    "met": _("Met"),
 }
 # Over sides, in the order of Funnel's fields.
 COUNTS = {
@@ -33,13 +37,14 @@ COUNTS = {
     "mutual": Count("match__mutual_at"),
     "talking": Count("match__talking_at"),
     "swapped": Count("match__swapped_at"),
+    "met": Count("pk", filter=Q(met=Met.YES)),
     "predicted_yes": Sum("predicted_chance", filter=~Q(answer=""), default=0),
 }
 
 
 @dataclass(frozen=True)
 class Funnel:
-    """Counts of members, so a mutual pair counts twice."""
+    """A match counts twice, once for each of its members."""
 
     matched: int
     opened: int
@@ -48,6 +53,7 @@ class Funnel:
     mutual: int
     talking: int
     swapped: int
+    met: int = 0
     predicted_yes: float = 0  # among those who answered
 
     def share(self, stage: str) -> float:
@@ -55,16 +61,44 @@ class Funnel:
 
 
 FIELD_STUDY = Funnel(matched=350, opened=123, answered=114, yes=103, mutual=52, talking=44, swapped=18)
+NOT_IN_FIELD_STUDY = {"met"}
 
 
 def funnels_for(viewer: Member, rounds: Iterable[Round]) -> dict[Round, Funnel]:
     """Those that the viewer may see. Watching the totals of one's own round could give an answer away."""
-    own = set(waiting_sides().filter(member=viewer).values_list("match__round", flat=True))
+    own = _open_rounds_of(viewer)
     return {
         round_: _funnel(round_)
         for round_ in rounds
-        if round_.state == Round.State.PUBLISHED and round_.pairs >= FEWEST_PAIRS and round_.pk not in own
+        if round_.state == Round.State.PUBLISHED and round_.matched >= FEWEST_MATCHED and round_.pk not in own
     }
+
+
+def latest_funnels_for(viewer: Member, rounds: QuerySet[Round], most: int) -> dict[Run, Funnel]:
+    """Newest first. Rounds too small to show alone are summed, once all of their matches have run out."""
+    own = _open_rounds_of(viewer)
+    runs = [
+        run
+        for run in _runs(rounds.filter(state=Round.State.PUBLISHED, pairs__gt=0).order_by("pk"))
+        if not any(round_.pk in own or (len(run) > 1 and round_.settled_at is None) for round_ in run)
+    ]
+    return {run: together([_funnel(round_) for round_ in run]) for run in runs[::-1][:most]}
+
+
+def _runs(oldest_first: Iterable[Round]) -> Iterator[Run]:
+    """A small round falls in one run for good. A sliding sum would show it, as the difference of two."""
+    small: dict[int, list[Round]] = defaultdict(list)
+    for round_ in oldest_first:
+        if round_.matched >= FEWEST_MATCHED:
+            yield (round_,)
+            continue
+        small[round_.pool_id].append(round_)
+        if sum(each.matched for each in small[round_.pool_id]) >= FEWEST_MATCHED:
+            yield tuple(small.pop(round_.pool_id))
+
+
+def _open_rounds_of(viewer: Member) -> set[int]:
+    return set(waiting_sides().filter(member=viewer).values_list("match__round", flat=True))
 
 
 def _funnel(round_: Round) -> Funnel:

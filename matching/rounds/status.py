@@ -38,6 +38,10 @@ class RoundStatus:
     back_at: datetime | None = None  # when their open match stops keeping them out
 
     @property
+    def was_left_out(self) -> bool:
+        return self.is_in and bool(self.reason)
+
+    @property
     def message(self) -> str:
         return str(MESSAGES.get(self.reason, ""))
 

@@ -47,7 +47,7 @@ def members_home(request: MemberRequest) -> HttpResponse:
     context |= {
         "own": own,
         "current": current,
-        "matches": [match for match in current.matches if match.side != shown],
+        "hand": current.hand,
         "chats": [chat for chat in current.chats if chat != shown],
     }
     return render(request, f"home/{step}.html", context)
@@ -55,16 +55,16 @@ def members_home(request: MemberRequest) -> HttpResponse:
 
 def _next_step(member: Member, current: Current) -> tuple[str, dict[str, Any]]:
     """The one thing that is most worth a member's attention: its template, and what that shows."""
-    if current.unanswered:
-        return "match", current.unanswered[0]._asdict()
+    if to_answer := current.hand.to_answer:
+        return "match", {"card": to_answer[0], "side": to_answer[0].side}
     if chat := current.chat_with_news:
         if chat.unread:
             return "messages", {"side": chat}
         return "mutual", {"side": chat, "them": introduction_for(match_for(member, chat.match.public_id))}
     if member.paused or member.paused_by_admin:
         return "paused", {}
-    if current.matches:
-        return "answered", current.matches[0]._asdict()
+    if answered := current.hand.answered:
+        return "answered", {"side": answered[0].side}
     if (rated := rating_count(member)) < ENOUGH_RATINGS:
         return "rate", {"rated": rated, "to_go": ENOUGH_RATINGS - rated}
     return "round", {"status": round_status(member)}

@@ -1,5 +1,7 @@
 """A member's steps through the site, taken with a pointer or by keyboard alone."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.factories import PASSWORD, portrait
@@ -79,7 +81,9 @@ class Pointer:
         self.press("Home")
 
     def say_yes(self):
-        self.press("See your match")
+        self.activate(
+            self.page.get_by_role("link", name=re.compile("See your match|Turn over the first card"))
+        )
         self.sees("Would you like to meet?")
         self.press("Yes")
 

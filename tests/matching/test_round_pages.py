@@ -8,7 +8,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from matching.models.matches import Match, Side
 from matching.models.rounds import Round, Schedule
-from matching.rounds.funnel import FEWEST_PAIRS, funnels_for
+from matching.rounds.funnel import FEWEST_MATCHED, funnels_for
 from matching.rounds.running import start_round
 from matching.rounds.schedule import schedule_of
 from members.models import Member
@@ -33,12 +33,12 @@ def api_url(name, *args):
 @pytest.fixture
 def answered_round(community):
     """Five pairs: two mutual, one of them talking; one yes to a no; one opened; one ignored."""
-    people = [make_member(community, contour=False) for _ in range(2 * FEWEST_PAIRS)]
-    matches = [make_match(*people[2 * n : 2 * n + 2], mutual=n < 2) for n in range(FEWEST_PAIRS)]
+    people = [make_member(community, contour=False) for _ in range(FEWEST_MATCHED)]
+    matches = [make_match(*people[2 * n : 2 * n + 2], mutual=n < 2) for n in range(5)]
     round_, now = matches[0].round, timezone.now()
     Match.objects.update(round=round_)
     Round.objects.exclude(pk=round_.pk).delete()
-    Round.objects.update(pairs=FEWEST_PAIRS, expected_mutual=1.25, finished_at=now)
+    Round.objects.update(pairs=5, expected_mutual=1.25, finished_at=now)
     Match.objects.filter(pk=matches[0].pk).update(talking_at=now)
     for person, answer in zip(people[4:6], ["yes", "no"], strict=True):
         Side.objects.filter(member=person).update(answer=answer, answered_at=now, opened_at=now)
@@ -92,7 +92,7 @@ def test_only_operators_reach_the_rounds(member, pages, api, client):
 
 
 def test_the_dashboard_sets_the_funnel_beside_the_field_study(operator, answered_round, pages, api):
-    assert astuple(funnels_for(operator, [answered_round])[answered_round]) == (10, 7, 6, 5, 4, 2, 0, 3.0)
+    assert astuple(funnels_for(operator, [answered_round])[answered_round]) == (10, 7, 6, 5, 4, 2, 0, 0, 3.0)
     page = pages(operator).get(admin_url("round_dashboard"))
     assertContains(page, '<b>70%</b><br><span class="quiet">35%</span>')
     assertContains(page, f"Round {answered_round.pk}: 3 predicted, 5 actual.")

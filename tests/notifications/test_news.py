@@ -11,7 +11,9 @@ from chat.swaps import offer_contact, withdraw_contact
 from matching.matches.answers import answer_match, leave_match, mark_opened
 from matching.matches.deadlines import settle_rounds
 from matching.matches.fetching import match_for
+from matching.matches.meetings import ASK_AFTER, ask_who_met
 from matching.models.matches import Answer, Match
+from matching.models.rounds import LeftOut
 from members.models import Member
 from members.pausing import pause, resume
 from notifications.models import Notice
@@ -22,6 +24,7 @@ from safety.models import Decision, Report
 from safety.moderation import decide
 from safety.reports import report_match
 from tests.factories import make_staff
+from tests.matching.rated import give_ratings
 
 Kind = Notice.Kind
 
@@ -41,6 +44,11 @@ def queue(kind, member, partner, match):
         send_message(side=theirs, text="Hello")
         offer_contact(side=theirs, contact="@Rowan")
         page = reverse("inbox") if kind == Kind.MESSAGES else reverse("chat", args=[match.public_id])
+    elif kind == Kind.MEETING:
+        week_ago = timezone.now() - ASK_AFTER
+        Match.objects.update(mutual_at=week_ago, swapped_at=week_ago)
+        ask_who_met()
+        page = reverse("met", args=[match.public_id])
     elif kind == Kind.ENDED:
         answer_match(side=mine, answer=Answer.YES)
         run_out()
@@ -53,6 +61,11 @@ def queue(kind, member, partner, match):
         report_match(side=mine, reason=Report.Reason.values[0])
     else:
         notify(member_ids=[member.pk], kind=kind, key=str(match.round_id))
+    if kind == Kind.LEFT_OUT:
+        give_ratings([member])
+        match.delete()
+        LeftOut.objects.create(member=member)
+        page = reverse("home")
     if kind == Kind.PAUSED:
         pause(member=member, why=Member.Pause.SILENT)
         page = reverse("you")

@@ -66,7 +66,7 @@ TABLE = [
     (MEMBERS, "rate cards rating your-type taste next-round matches inbox chats unread"),
     (MEMBERS, "never-match clear-never-match unlist past-matches reports"),
     (THE_OWNERS, "photo-job keep-contour"),
-    (THEIR_MATCH, "match answer unmatch block report chat chat-messages chat-read chat-contact"),
+    (THEIR_MATCH, "match answer met unmatch block report chat chat-messages chat-read chat-contact"),
     (OPERATORS, "pools schedule rounds round"),
     (ALL_STAFF, "health-metrics"),
 ]
@@ -83,6 +83,7 @@ ADMIN_SECTIONS = [
 # Sent with every write, so that one that is let in goes through.
 FIELDS = {
     "answer": "no",
+    "met": "yes",
     "reason": "other",
     "id": str(uuid.uuid4()),
     "text": "Hello",
