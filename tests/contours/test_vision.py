@@ -39,6 +39,13 @@ def clean(portrait):
     return trace(encoded(portrait, "PNG"))
 
 
+def rings(frequency, dark, light):
+    """A pattern on which the mesh is sure that it sees a face."""
+    y, x = np.mgrid[:400, :400] / 400 - 0.5
+    wave = (1 + np.sin(frequency * np.hypot(x, y)))[..., None] / 2
+    return encoded(Image.fromarray((dark + np.subtract(light, dark) * wave).astype(np.uint8)), "PNG")
+
+
 def cause_of(photo):
     with pytest.raises(PhotoRefused) as refusal:
         trace(photo)
@@ -117,6 +124,8 @@ def test_threads_trace_at_once_without_mixing_their_photos(portrait):
         (lambda image: png_claiming(12_000, 10_001), Cause.TOO_MANY_PIXELS),
         (lambda image: png_claiming(60_000, 60_000), Cause.TOO_MANY_PIXELS),
         (lambda image: encoded(Image.fromarray(load_sample_image("flower.jpg"))), Cause.NO_FACE),
+        (lambda image: rings(28.3, (45, 54, 3), (208, 201, 124)), Cause.NO_FACE),
+        (lambda image: rings(23, (58, 80, 42), (246, 189, 174)), Cause.NO_FACE),
         (lambda image: encoded(Image.new("RGB", (1, 1))), Cause.NO_FACE),
         (lambda image: encoded(Image.new("RGB", (65_000, 1)), "PNG"), Cause.NO_FACE),
         (lambda image: png_claiming(10**8, 1), Cause.TOO_MANY_PIXELS),

@@ -9,7 +9,7 @@ from contours.maths.vision.photo import Photo
 from contours.maths.vision.pose import pose_of
 from contours.maths.vision.refinement import shipped
 from contours.maths.vision.refusals import Cause, PhotoRefused
-from contours.maths.vision.search import CONVINCING, FoundFace, find_face
+from contours.maths.vision.search import CONVINCING, FoundFace, find_face, is_a_person
 
 LEAST_EYE_DISTANCE = 24  # pixels
 EYES_PER_BOX = 0.42  # the distance between the eyes, as a share of the detector's box
@@ -68,6 +68,8 @@ def _portrait_of(photo: Photo, face: FoundFace) -> CloseUp:
     seen = np.delete(points[:, :2], template.FOREHEAD, axis=0)
     if ((seen < 0) | (seen > [photo.width, photo.height])).any(axis=1).mean() > MOST_OUT_OF_FRAME:
         raise PhotoRefused(Cause.FACE_OUT_OF_FRAME)
+    if not is_a_person(photo, face, portrait.square):
+        raise PhotoRefused(Cause.NO_FACE)
     return portrait
 
 

@@ -15,6 +15,7 @@ QUARTER_TURNS = (1, 1j, -1j, -1)
 # Scores at a close look. Upright portraits score about 0.94 and none upside down reached 0.9. Between the
 # first two lie both faces in profile and round things that are no face.
 PLAUSIBLE, CONVINCING, SURE = 0.6, 0.75, 0.9
+LEAST_FOR_A_PERSON = 0.68  # patterns that fool the mesh reached 0.64; half-hidden faces fell to 0.71
 RIVAL = 0.7  # a second face at least this share as wide as the first is no bystander
 NEAR_ENOUGH = 0.25  # at this share of the photo, the near detector would see any rival too
 
@@ -51,6 +52,14 @@ def find_face(photo: Photo) -> FoundFace:
     if any(abs(other.box.side) >= RIVAL * abs(subject.box.side) for other in others):
         raise PhotoRefused(Cause.SEVERAL_FACES)
     return replace(subject, has_company=bool(others))
+
+
+def is_a_person(photo: Photo, face: FoundFace, framed: Square) -> bool:
+    """The mesh also fits some patterns. A doubtful face gets a second look, as the mesh has framed it."""
+    if face.score >= LEAST_FOR_A_PERSON:
+        return True
+    again = _detect(photo, Square(framed.centre, 1.2 * framed.side), Range.NEAR, margin=0.25)
+    return any(other.score >= LEAST_FOR_A_PERSON for other in again)
 
 
 def _faces(photo: Photo, zoom: int, turn: complex) -> list[FoundFace]:
