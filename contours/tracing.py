@@ -8,7 +8,7 @@ from django.core.cache import cache
 from django.utils import timezone
 
 from contours.maths.geometry.layout import pack
-from contours.maths.vision import PIPELINE_VERSION, trace
+from contours.maths.vision import trace
 from contours.maths.vision.refusals import PhotoRefused
 from contours.models import PhotoJob
 
@@ -51,7 +51,7 @@ def _outcome(photo: bytes | None) -> dict[str, object]:
     return {
         "state": PhotoJob.State.TRACED,
         "packed": packed,
-        "pipeline_version": PIPELINE_VERSION,
+        "pipeline_version": tracing.pipeline_version,
         "face_taken": tracing.face_taken,
     }
 

@@ -6,6 +6,9 @@ from typing import TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
+from contours.maths import contour_file
+from contours.maths.vision.refusals import MAX_BYTES, Cause, PhotoRefused
+
 # Raised whenever the same photo would give a different contour.
 PIPELINE_VERSION = 1
 
@@ -25,10 +28,13 @@ class Tracing:
     outlines: dict[str, NDArray[np.float64]]  # in the full-size photo's pixels, after its EXIF rotation
     points: NDArray[np.float32]  # the contour to store: see `contours.maths.geometry.layout`
     face_taken: Ring | None  # if the photo shows more than one
+    pipeline_version: int = PIPELINE_VERSION
 
 
 def trace(photo: bytes) -> Tracing:
-    """Trace the face in an image file's bytes, or raise `Refused`. Safe to call from several threads."""
+    """Trace the face in a photo, or take a contour file's points, or raise `PhotoRefused`. Thread-safe."""
+    if len(photo) <= MAX_BYTES and (carried := _carried_by(photo)):
+        return Tracing({}, carried.points, None, carried.pipeline_version)
     try:
         from contours.maths.vision import pipeline
     except ImportError as error:
@@ -36,3 +42,15 @@ def trace(photo: bytes) -> Tracing:
             error.add_note("MediaPipe's OpenCV needs libGL. On Debian: apt install libgl1 libglib2.0-0")
         raise
     return pipeline.trace(photo)
+
+
+def _carried_by(data: bytes) -> contour_file.Carried | None:
+    try:
+        carried = contour_file.read(data)
+    except ValueError:
+        raise PhotoRefused(Cause.DAMAGED_CONTOUR) from None
+    if carried is None and b"<svg" in data[:1000]:
+        raise PhotoRefused(Cause.NO_POINTS)
+    if carried and not contour_file.is_plausible(carried.points):
+        raise PhotoRefused(Cause.IMPLAUSIBLE)
+    return carried

@@ -33,6 +33,9 @@ class Cause(StrEnum):
     FACE_TOO_SMALL = "face_too_small"
     TURNED = "turned"
     NODDING = "nodding"
+    DAMAGED_CONTOUR = "damaged_contour"
+    NO_POINTS = "no_points"
+    IMPLAUSIBLE = "implausible"
 
     @property
     def reason(self) -> Refusal:
@@ -93,6 +96,18 @@ _ADVICE = {
         gettext_noop(
             "That photo is taken from too far above or below. Hold the camera level with your eyes."
         ),
+    ),
+    Cause.DAMAGED_CONTOUR: (
+        Refusal.UNREADABLE,
+        gettext_noop("That contour file is damaged, or too new. Download it again, or use a photo."),
+    ),
+    Cause.NO_POINTS: (
+        Refusal.UNREADABLE,
+        gettext_noop("That drawing carries no contour. Download your contour again, or use a photo."),
+    ),
+    Cause.IMPLAUSIBLE: (
+        Refusal.NO_FACE,
+        gettext_noop("The points in that file don’t make a face. Send an unedited contour file, or a photo."),
     ),
 }
 
