@@ -99,6 +99,7 @@ def _inboxes() -> QuerySet[Side]:
         "match__public_id",
         "match__mutual_at",
         "partner__display_name",
+        "partner__look",
         "partner__contour__packed",
     ]
     sides = running(Side.objects.select_related("match", "partner__contour")).only(*shown)

@@ -9,10 +9,11 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from common.api.base import validated
-from contours import consent, own_contour, photos
+from contours import consent, look_picker, own_contour, photos
 from contours.downloads import contour_file
 from contours.maths.geometry.drawing import svg
 from contours.models import Contour, PhotoJob
+from contours.own_look import look_of
 from members.api.access import ApiRequest
 
 
@@ -22,7 +23,7 @@ class ConsentSerializer(serializers.Serializer):
 
 class PhotoSerializer(serializers.Serializer):
     photo = serializers.FileField(
-        allow_empty_file=True, help_text="JPEG, HEIC, PNG, WebP or AVIF, up to 30 MB."
+        allow_empty_file=True, help_text="JPEG, HEIC, PNG, WebP or AVIF, up to 30 MB, or a contour file."
     )
 
 
@@ -45,7 +46,7 @@ class PhotoJobSerializer(serializers.Serializer):
     svg = serializers.SerializerMethodField()
 
     def get_svg(self, job: PhotoJob) -> str | None:
-        return svg(job.points) if job.state == PhotoJob.State.TRACED else None
+        return svg(job.points, self.context["look"]) if job.state == PhotoJob.State.TRACED else None
 
 
 class ContourSerializer(serializers.ModelSerializer[Contour]):
@@ -57,7 +58,11 @@ class ContourSerializer(serializers.ModelSerializer[Contour]):
         fields = ["svg", "features", "pipeline_version", "created_at"]
 
     def get_svg(self, contour: Contour) -> str:
-        return svg(contour.points)
+        return svg(contour.points, self.context["look"])
+
+
+def _drawn(shape: type[serializers.Serializer], row: Contour | PhotoJob, request: ApiRequest) -> object:
+    return shape(row, context={"look": look_of(request.user)}).data
 
 
 @extend_schema(request=None, responses=ConsentSerializer)
@@ -80,41 +85,44 @@ class PhotosView(APIView):
         """Send a photo to be traced, then poll the job."""
         upload = validated(PhotoSerializer, request.data)
         job = photos.submit_photo(member=request.user, photo=upload["photo"].read())
-        return Response(PhotoJobSerializer(job).data, status=202)
+        return Response(_drawn(PhotoJobSerializer, job, request), status=202)
 
 
 class PhotoJobView(APIView):
     @extend_schema(responses=PhotoJobSerializer)
     def get(self, request: ApiRequest, public_id: UUID) -> Response:
         """How the tracing went."""
-        return Response(PhotoJobSerializer(photos.photo_job_for(request.user, public_id)).data)
+        return Response(_drawn(PhotoJobSerializer, photos.photo_job_for(request.user, public_id), request))
 
 
 class KeepView(APIView):
     @extend_schema(request=None, responses=ContourSerializer)
     def post(self, request: ApiRequest, public_id: UUID) -> Response:
         """Make the traced contour yours, in place of any earlier one."""
-        return Response(ContourSerializer(photos.keep_contour(member=request.user, public_id=public_id)).data)
+        kept = photos.keep_contour(member=request.user, public_id=public_id)
+        return Response(_drawn(ContourSerializer, kept, request))
 
 
 class ContourView(APIView):
     @extend_schema(responses=ContourSerializer)
     def get(self, request: ApiRequest) -> Response:
         """Your exact contour and its 94 features."""
-        return Response(ContourSerializer(own_contour.contour_for(request.user)).data)
+        return Response(_drawn(ContourSerializer, own_contour.contour_for(request.user), request))
 
 
 class ContourPictureView(APIView):
     @extend_schema(responses={(200, "image/png"): bytes})
     def get(self, request: ApiRequest) -> HttpResponse:
-        """Your exact contour as a PNG."""
-        return contour_file(own_contour.contour_for(request.user), "png")
+        """Your contour file: a PNG of your portrait that also carries its points."""
+        return contour_file(request.user, "png")
 
 
 urlpatterns = [
     path("me/consent/", ConsentView.as_view(), name="consent"),
     path("me/contour/", ContourView.as_view(), name="contour"),
     path("me/contour/picture/", ContourPictureView.as_view(), name="contour-picture"),
+    path("me/look/", look_picker.LookView.as_view(), name="look"),
+    path("me/look/preview/", look_picker.PreviewView.as_view(), name="look-preview"),
     path("photos/", PhotosView.as_view(), name="photos"),
     path("photos/<uuid:public_id>/", PhotoJobView.as_view(), name="photo-job"),
     path("photos/<uuid:public_id>/keep/", KeepView.as_view(), name="keep-contour"),

@@ -5,6 +5,7 @@ from typing import Any
 from contours.maths.geometry.drawing import standalone_svg
 from contours.maths.geometry.features import NAMES
 from contours.models import Contour, PhotoJob
+from contours.own_look import choices_of, look_of
 from contours.photos import discard_photo
 from members.models import Member
 
@@ -15,8 +16,9 @@ def export_data(member: Member) -> dict[str, Any]:
     return {
         "consents": list(member.consents.order_by("pk").values("version", "given_at")),
         "contour": contour
-        and _drawing(contour) | {"features": dict(zip(NAMES, contour.features, strict=True))},
-        "contour_not_yet_kept": unkept and _drawing(unkept),
+        and _drawing(contour, member) | {"features": dict(zip(NAMES, contour.features, strict=True))},
+        "contour_not_yet_kept": unkept and _drawing(unkept, member),
+        "look": choices_of(member),
     }
 
 
@@ -24,6 +26,6 @@ def erase_data(*, member: Member) -> None:
     discard_photo(member=member)
 
 
-def _drawing(drawn: Contour | PhotoJob) -> dict[str, Any]:
-    points = drawn.points
-    return {"created_at": drawn.created_at, "points": points.tolist(), "svg": standalone_svg(points)}
+def _drawing(drawn: Contour | PhotoJob, member: Member) -> dict[str, Any]:
+    picture = standalone_svg(drawn.points, look_of(member))
+    return {"created_at": drawn.created_at, "points": drawn.points.tolist(), "svg": picture}

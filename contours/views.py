@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
@@ -14,7 +15,7 @@ from contours.consent import give_consent, has_consented
 from contours.downloads import contour_file
 from contours.maths.vision.refusals import MAX_BYTES, Cause
 from contours.models import Contour, PhotoJob
-from contours.own_contour import contour_for, example_veil
+from contours.own_contour import example_veil
 from members.access import MemberRequest, member_required
 
 
@@ -86,7 +87,7 @@ def keep(request: MemberRequest, public_id: UUID) -> HttpResponse:
     except ValidationError as error:
         messages.error(request, error.messages[0])
         return redirect("photo-job", public_id)
-    return redirect("home")
+    return redirect("home" if request.user.look else reverse("look", query={"kept": 1}))
 
 
 @member_required
@@ -99,4 +100,4 @@ def own_contour(request: MemberRequest) -> HttpResponse:
 
 @member_required
 def download(request: MemberRequest, kind: str) -> HttpResponse:
-    return contour_file(contour_for(request.user), kind)
+    return contour_file(request.user, kind)

@@ -12,16 +12,17 @@ from tests.promises.routes import every_route, give_belongings
 
 # Two of each are the session and the member. A page with the tab bar spends one on its unread count.
 QUERIES = {
-    2: "api:docs current-login health-live manifest offline service-worker",
+    2: "api:look api:docs current-login health-live manifest offline service-worker",
     3: """
         account_change_password account_logout account_password_reset_completed account_reauthenticate
         account_reset_password api:chat-settings api:chats api:consent api:contour api:contour-picture
-        api:decisions api:matches api:me api:never-match api:notification-settings api:photo-job api:push
+        api:decisions api:look-preview
+        api:matches api:me api:never-match api:notification-settings api:photo-job api:push
         api:reports contour-png contour-svg erase export health-ready privacy profile unread
     """,
     4: """
         api:cards api:chat api:chat-messages api:next-round api:taste block chat-settings consent decisions
-        inbox never-match notification-settings report unmatch unsubscribe
+        inbox look never-match notification-settings report unmatch unsubscribe
     """,
     5: """
         api:match contour match mfa_index photo photo-job rate you your-type

@@ -5,6 +5,7 @@ from django.utils.safestring import mark_safe
 
 from contours.maths.geometry.drawing import svg
 from contours.maths.geometry.looks import NO_LOOK, Look
+from contours.own_look import look_of
 
 register = template.Library()
 
@@ -14,3 +15,6 @@ def contour(points: np.ndarray, classes: str = "", label: str = "", look: Look =
     """A contour drawn into the page. Without a label it is decoration."""
     role = format_html(' role="img" aria-label="{}"', label) if label else ""
     return format_html('<span class="contour {}"{}>{}</span>', classes, role, mark_safe(svg(points, look)))
+
+
+register.filter("look", look_of)

@@ -28,7 +28,7 @@ class IntroductionSerializer(serializers.Serializer):
     svg = serializers.SerializerMethodField(help_text="The veiled contour, or after two yeses the exact one.")
 
     def get_svg(self, them: Introduction) -> str:
-        return svg(them.points)
+        return svg(them.points, them.look)
 
 
 class MatchSummarySerializer(serializers.Serializer):

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from contours.maths.geometry.layout import unpack
+from contours.maths.geometry.looks import Look
+from contours.own_look import look_shown
 from matching.models.matches import Side
 from matching.tastes.your_type import why_it_suits
 from members.models import Member
@@ -14,6 +16,7 @@ from members.models import Member
 class Introduction:
     viewer: Member
     veil: np.ndarray
+    look: Look
     gender: str
     age: int | None
     height_cm: int | None
@@ -22,6 +25,10 @@ class Introduction:
     # Only after two yeses:
     name: str | None = None
     exact: np.ndarray | None = None
+
+    @property
+    def mutual(self) -> bool:
+        return self.exact is not None
 
     @property
     def points(self) -> np.ndarray:
@@ -42,6 +49,7 @@ def introduction_for(side: Side) -> Introduction | None:
     return Introduction(
         viewer=side.member,
         veil=unpack(side.veil),
+        look=look_shown(partner, mutual=mutual),
         gender=partner.gender,
         age=partner.age,
         height_cm=partner.height_cm,

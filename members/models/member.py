@@ -129,6 +129,8 @@ class Member(AbstractBaseUser, PermissionsMixin):
         validators=[MinValueValidator(SHORTEST), MaxValueValidator(TALLEST)],
     )
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True, validators=[validate_time_zone])
+    look = models.JSONField(default=dict, editable=False)  # see contours/own_look.py
+    shows_look = models.BooleanField(default=False, editable=False)  # before two yeses
 
     paused = models.CharField(_("paused"), max_length=6, choices=Pause, blank=True)
     # Apart from `paused`, so that neither the member nor an admin can lift the other's pause.

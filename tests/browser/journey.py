@@ -65,6 +65,8 @@ class Pointer:
         chooser.value.set_files({"name": "me.jpg", "mimeType": "image/jpeg", "buffer": portrait()})
         self.sees("Here you are")
         self.press("Keep it")
+        self.sees("Add your look")
+        self.press("Skip for now")
 
     def choose_file(self):
         self.page.get_by_text("Choose a photo").click()

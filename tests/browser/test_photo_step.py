@@ -76,7 +76,7 @@ def test_of_two_faces_the_one_taken_is_ringed_on_the_browsers_own_copy_and_back_
     expect(page.get_by_text("more than one face")).to_be_visible()
     expect(page.locator("#own-copy")).to_be_hidden()
     person.press("Keep the new one")
-    page.wait_for_url("/")
+    person.sees("Add your look")
     page.go_back()
     person.sees("You kept this one")
     person.press("Try another photo")

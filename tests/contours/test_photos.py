@@ -89,7 +89,7 @@ def test_keeping_a_drawing_that_a_later_photo_replaced_says_so_and_leads_to_the_
 def test_keeping_twice_is_keeping_once_and_too_late_to_keep_the_old(api, pages, member, upload):
     job = [upload(portrait()).json()["id"]]
     client, keep = pages(member), reverse("keep-contour", args=job)
-    assert [client.post(keep).url for _ in range(2)] == [reverse("home")] * 2
+    assert [client.post(keep).url for _ in range(2)] == [reverse("look") + "?kept=1"] * 2
     assert api(member).post(reverse("api:keep-contour", args=job)).status_code == 200
     assert "the old one is gone" in client.post(keep, {"keep": "old"}, follow=True).text
 

@@ -62,7 +62,7 @@ TABLE = [
     (ACCOUNT, "mfa_view_recovery_codes mfa_generate_recovery_codes decisions export erase under-18"),
     (Rule(ACCOUNT.admits - STAFF), "no-community"),
     (MEMBERS, "you me profile pause resume notification-settings push chat-settings"),
-    (MEMBERS, "consent photo photos contour contour-svg contour-png contour-picture"),
+    (MEMBERS, "consent photo photos contour contour-svg contour-png contour-picture look look-preview"),
     (MEMBERS, "rate cards rating your-type taste next-round matches inbox chats unread"),
     (MEMBERS, "never-match clear-never-match unlist past-matches reports"),
     (THE_OWNERS, "photo-job keep-contour"),

@@ -6,9 +6,6 @@ from typing import TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from contours.maths import contour_file
-from contours.maths.vision.refusals import MAX_BYTES, Cause, PhotoRefused
-
 # Raised whenever the same photo would give a different contour.
 PIPELINE_VERSION = 1
 
@@ -33,7 +30,9 @@ class Tracing:
 
 def trace(photo: bytes) -> Tracing:
     """Trace the face in a photo, or take a contour file's points, or raise `PhotoRefused`. Thread-safe."""
-    if len(photo) <= MAX_BYTES and (carried := _carried_by(photo)):
+    from contours.maths.vision.brought import carried_by
+
+    if carried := carried_by(photo):
         return Tracing({}, carried.points, None, carried.pipeline_version)
     try:
         from contours.maths.vision import pipeline
@@ -42,15 +41,3 @@ def trace(photo: bytes) -> Tracing:
             error.add_note("MediaPipe's OpenCV needs libGL. On Debian: apt install libgl1 libglib2.0-0")
         raise
     return pipeline.trace(photo)
-
-
-def _carried_by(data: bytes) -> contour_file.Carried | None:
-    try:
-        carried = contour_file.read(data)
-    except ValueError:
-        raise PhotoRefused(Cause.DAMAGED_CONTOUR) from None
-    if carried is None and b"<svg" in data[:1000]:
-        raise PhotoRefused(Cause.NO_POINTS)
-    if carried and not contour_file.is_plausible(carried.points):
-        raise PhotoRefused(Cause.IMPLAUSIBLE)
-    return carried
