@@ -49,13 +49,16 @@ def screens(browser: Browser, site: Site) -> list[Image.Image]:
         (bay, ash)[number % 2].get_by_role("button", name="Send", exact=True).click()
         (ash, bay)[number % 2].locator("#messages").get_by_text(text).wait_for()
     chat = shoot(ash)
+    ash.goto("/you/look/")
+    ash.get_by_label("Box braids").evaluate("choice => choice.scrollIntoView({ block: 'center' })")
+    look = shoot(ash)
     ash.goto("/rate/")
     rate = shoot(ash)
     ash.goto("/your-type/")
     your_type = shoot(ash)
     ash.get_by_role("button", name="Run a round now").click()
     ash.get_by_role("link", name="See your match").click()
-    return [rate, your_type, shoot(ash), chat]
+    return [look, rate, your_type, shoot(ash), chat]
 
 
 def side_by_side(shots: list[Image.Image]) -> Image.Image:

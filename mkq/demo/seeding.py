@@ -19,6 +19,7 @@ from matching.tastes.crowd import current_prior, seeks_of
 from matching.tastes.refitting import refit_tastes
 from members.models import Community, Gender, Member, Pool
 from members.models.member import OLDEST, YOUNGEST
+from mkq.demo.looks import give_look
 from mkq.demo.shortcuts import publish_pairs, store_ratings
 from notifications.models import Notice
 
@@ -105,6 +106,7 @@ def _join(
     )
     give_consent(member=member)
     set_contour(member=member, points=shipped(gender).sample(1, rng)[0], pipeline_version=PIPELINE_VERSION)
+    give_look(member)
     return member
 
 

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 
+from contours.maths.geometry.looks import Look
 from contours.maths.geometry.shape_model import shipped
 from contours.models import Contour, PhotoJob
 from matching.matches.fetching import match_for
@@ -26,10 +27,17 @@ def home(request: HttpRequest) -> HttpResponseBase:
 
 
 @cache
-def _parade() -> list[np.ndarray]:
+def _parade() -> list[tuple[np.ndarray, Look]]:
     """From the shipped models, which know nothing of this site's members."""
     rng = np.random.default_rng(7)
-    return [shipped(gender).sample(1, rng)[0] for gender in [Gender.WOMAN, Gender.MAN] * 3]
+    looks = [
+        Look("wavy"),
+        Look("short_coils", "short_beard"),
+        Look("box_braids"),
+        Look("quiff", glasses="round"),
+    ]
+    genders = [Gender.WOMAN, Gender.MAN] * 2
+    return [(shipped(gender).sample(1, rng)[0], look) for gender, look in zip(genders, looks, strict=True)]
 
 
 @member_required
