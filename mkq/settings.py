@@ -87,6 +87,7 @@ INSTALLED_APPS = [
     "common",
     "organiser",
     "members",
+    "about",
     "notifications",
     "contours",
     "matching",

@@ -4,6 +4,7 @@
 just before the member's row goes, and deals with whatever would not go with that row.
 """
 
+import about.personal_data
 import chat.personal_data
 import contours.personal_data
 import matching.personal_data
@@ -13,6 +14,7 @@ import safety.personal_data
 
 PARTS = [
     members.personal_data,
+    about.personal_data,
     contours.personal_data,
     matching.personal_data,
     chat.personal_data,

@@ -16,7 +16,7 @@ QUERIES = {
     3: """
         account_change_password account_logout account_password_reset_completed account_reauthenticate
         account_reset_password api:chat-settings api:chats api:consent api:contour api:contour-picture
-        api:decisions api:look-preview
+        api:decisions api:look-preview api:topics
         api:matches api:me api:never-match api:notification-settings api:photo-job api:push
         api:reports contour-png contour-svg erase export health-ready privacy profile unread
     """,
@@ -25,11 +25,11 @@ QUERIES = {
         inbox look never-match notification-settings report unmatch unsubscribe
     """,
     5: """
-        api:match contour match mfa_index photo photo-job rate you your-type
+        api:about api:match contour match mfa_index photo photo-job rate you your-type
     """,
     6: "chat past-matches",
-    7: "home",
-    22: "api:export",
+    7: "about home",
+    27: "api:export",
 }
 
 

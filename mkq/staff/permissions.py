@@ -16,6 +16,9 @@ ROLES = {
         "change_schedule",
         "view_prior",
         "view_notice",
+        "view_topic",
+        "add_topic",
+        "change_topic",
     ],
     "Moderator": ["view_report", "decide_report", "view_decision"],
 }

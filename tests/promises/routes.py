@@ -65,6 +65,7 @@ TABLE = [
     (MEMBERS, "consent photo photos contour contour-svg contour-png contour-picture look look-preview"),
     (MEMBERS, "rate cards rating your-type taste next-round matches inbox chats unread"),
     (MEMBERS, "never-match clear-never-match unlist past-matches reports"),
+    (MEMBERS, "about topics"),
     (THE_OWNERS, "photo-job keep-contour"),
     (THEIR_MATCH, "match answer met unmatch block report chat chat-messages chat-read chat-contact"),
     (OPERATORS, "pools schedule rounds round"),
@@ -74,6 +75,7 @@ RULES = {name: rule for rule, names in TABLE for name in names.split()}
 # By the start of the URL name. A role need not be let into every page of its section.
 ADMIN_SECTIONS = [
     (OPERATORS, "members_pool_ matching_schedule_ matching_round_ matching_prior_ notifications_notice_"),
+    (OPERATORS, "about_topic_"),
     (MODERATORS, "safety_report_ safety_decision_"),
     (ADMINS_ONLY, "members_community_ members_member_ organiser_ matching_match_"),
     # Unnamed routes only redirect.

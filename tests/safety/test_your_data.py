@@ -10,6 +10,9 @@ from tests.matching.rated import give_ratings
 
 # Every table that hangs from a member, and the part of the export that holds it.
 EXPORTED = {
+    "about.About": "looking_for",
+    "about.Pick": "picks",
+    "about.PromptAnswer": "prompts",
     "account.EmailAddress": "account",
     "chat.Message": "chats",
     "chat.Preference": "read_marks",

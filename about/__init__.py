@@ -1,0 +1,1 @@
+"""What a member may add to their profile, so that a match has something to decide on and to say."""
