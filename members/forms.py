@@ -8,7 +8,7 @@ from common.forms import ActionForm
 from members.ages import ages_around
 from members.heights import parse_height
 from members.models import Gender
-from members.models.member import OLDEST, YOUNGEST, age_on, validate_birth_date
+from members.models.member import MOST_MATCHES, OLDEST, YOUNGEST, age_on, validate_birth_date
 
 SOUGHT = [(Gender.WOMAN, _("Women")), (Gender.MAN, _("Men")), (Gender.NONBINARY, _("Non-binary people"))]
 
@@ -43,6 +43,17 @@ class ProfileForm(ActionForm):
     )
     age_min = forms.IntegerField(label=_("From age"), required=False, min_value=YOUNGEST, max_value=OLDEST)
     age_max = forms.IntegerField(label=_("To age"), required=False, min_value=YOUNGEST, max_value=OLDEST)
+    most_matches = forms.TypedChoiceField(
+        label=_("Matches in a round"),
+        required=False,
+        coerce=int,
+        empty_value=None,
+        choices=lambda: [
+            ("", _("As many as the round can give")),
+            *((n, _("At most %(count)d") % {"count": n}) for n in range(1, MOST_MATCHES + 1)),
+        ],
+        help_text=_("Fewer are quicker to answer, but less likely to bring a chat."),
+    )
     height_cm = HeightField(
         label=_("Height"), required=False, max_length=30, help_text=_("Like 175 cm or 5′9″.")
     )

@@ -10,7 +10,17 @@ from common.text import ink
 from members.models import Gender, Member
 from members.time_zones import find_time_zone
 
-EDITABLE = ["display_name", "birth_date", "gender", "seeks", "age_min", "age_max", "height_cm", "time_zone"]
+EDITABLE = [
+    "display_name",
+    "birth_date",
+    "gender",
+    "seeks",
+    "age_min",
+    "age_max",
+    "most_matches",
+    "height_cm",
+    "time_zone",
+]
 COLUMNS = [name for name in EDITABLE if name != "seeks"] + [f"seeks_{gender}" for gender in Gender]
 
 

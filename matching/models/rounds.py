@@ -135,8 +135,8 @@ class Round(models.Model):
 
     @property
     def matched(self) -> int:
-        """How many members got a match."""
-        return 2 * self.pairs
+        """How many members got a match. The rounds of 1.0.0 kept no count, and gave one each."""
+        return sum(self.match_counts[1:]) if self.match_counts else 2 * self.pairs
 
     @property
     def progress(self) -> int:

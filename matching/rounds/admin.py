@@ -18,8 +18,10 @@ from matching.models.rounds import Round, Schedule
 from matching.pool_time import pool_time
 from matching.rounds import charts
 from matching.rounds.funnel import FEWEST_MATCHED, STAGES, funnels_for, latest_funnels_for, together
+from matching.rounds.outcome import SMALLEST_GROUP, members_with, remedies_for, supply_of
 from matching.rounds.running import start_round
 from matching.rounds.schedule import SETTINGS, change_schedule, schedule_new_pools
+from members.forms import SOUGHT
 from members.models import Member, Pool
 from members.models.member import time_zones
 
@@ -121,7 +123,10 @@ class RoundAdmin(ReadOnlyAdmin):
             "round",
             title=f"{round_} · {round_.pool}",
             round=round_,
-            reasons=charts.counts(round_.reasons),
+            members_with=members_with(round_),
+            supply=[row | {"group": _group(row)} for row in supply_of(round_)],
+            smallest_group=SMALLEST_GROUP,
+            reasons=list(zip(charts.counts(round_.reasons), remedies_for(operator, round_), strict=True)),
             funnel=funnel and charts.beside_field_study(funnel),
         )
         if round_.is_under_way:
@@ -175,6 +180,11 @@ class RoundAdmin(ReadOnlyAdmin):
     def _page(self, request: HttpRequest, name: str, **context: Any) -> HttpResponse:
         shared = self.admin_site.each_context(request) | {"opts": self.opts, "fewest": FEWEST_MATCHED}
         return render(request, f"admin/rounds/{name}.html", shared | context)
+
+
+def _group(row: dict[str, Any]) -> list[Any]:
+    plurals: dict[str, Any] = dict(SOUGHT)
+    return [plurals[row["gender"]], plurals[row["seeks"]]]
 
 
 def _require(request: HttpRequest, permission: str) -> Member:

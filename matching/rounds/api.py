@@ -12,6 +12,7 @@ from rest_framework.views import APIView
 from common.api.base import validated
 from matching.models.rounds import Round, Schedule
 from matching.rounds.funnel import FEWEST_MATCHED, funnels_for
+from matching.rounds.outcome import SMALLEST_GROUP, members_with, supply_of
 from matching.rounds.running import start_round
 from matching.rounds.schedule import SETTINGS, change_schedule, schedule_new_pools, schedule_of
 from matching.rounds.status import MESSAGES, round_status
@@ -111,16 +112,43 @@ class FunnelSerializer(serializers.Serializer):
     predicted_yes = serializers.FloatField(help_text="Among those who answered.")
 
 
+class MembersWithSerializer(serializers.Serializer):
+    none = serializers.IntegerField()
+    one = serializers.IntegerField()
+    more = serializers.IntegerField()
+
+
+class SupplySerializer(MembersWithSerializer):
+    gender = serializers.CharField()
+    seeks = serializers.CharField()
+    members = serializers.IntegerField()
+    places = serializers.IntegerField(help_text="The most matches that they could get, together.")
+    partners = serializers.IntegerField(allow_null=True, help_text="Who seek them in turn. Null if few.")
+    wanted = serializers.IntegerField(allow_null=True, help_text="The partners' places.")
+
+
 class RoundSerializer(serializers.ModelSerializer):
     progress = serializers.IntegerField(read_only=True, help_text="In per cent.")
     left_out = serializers.DictField(
         child=serializers.IntegerField(), help_text="How many members, by reason."
     )
+    members_with = serializers.SerializerMethodField(help_text="How many got no match, one, or more.")
+    supply = serializers.SerializerMethodField(
+        help_text=f"By gender and gender sought. Groups of fewer than {SMALLEST_GROUP} are left out."
+    )
 
     class Meta:
         model = Round
-        exclude = ["settled_at", "shards", "supply", "match_counts"]
+        exclude = ["settled_at", "shards", "match_counts"]
         validators: list[Any] = []
+
+    @extend_schema_field(MembersWithSerializer)
+    def get_members_with(self, round_: Round) -> dict[str, int]:
+        return members_with(round_)
+
+    @extend_schema_field(SupplySerializer(many=True))
+    def get_supply(self, round_: Round) -> list[dict[str, Any]]:
+        return supply_of(round_)
 
 
 class RoundWithFunnelSerializer(RoundSerializer):

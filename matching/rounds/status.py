@@ -11,8 +11,15 @@ from matching.rounds.eligibility import obstacle_of
 from matching.rounds.schedule import schedule_of
 from members.models import Member
 
-LEFT_OUT = "left_out"
-# Only causes that lie with the member are named. The last message stands for all the rest.
+LEFT_OUT, NOBODY_NEW = "left_out", "nobody_new"
+# A round sets aside those who are blocked or listed before it looks at ages or anything else, and the
+# first two read alike. So whoever has listed a member is, to them, the same as somebody who never joined.
+TOLD_AS = {
+    Reason.NO_GENDER.value: NOBODY_NEW,
+    Reason.ALL_MET.value: NOBODY_NEW,
+    Reason.NO_AGE.value: Reason.NO_AGE.value,
+    Reason.NO_COMMON_GROUND.value: Reason.NO_COMMON_GROUND.value,
+}
 MESSAGES = {
     Reason.PAUSED_BY_ADMIN.value: _(
         "The people who run this site have paused your matches. Only they can lift that. Your chats carry on."
@@ -20,12 +27,25 @@ MESSAGES = {
     Reason.PAUSED.value: _("You are paused. Resume whenever you want to be in the rounds again."),
     Reason.NO_CONTOUR.value: _("Make your contour to be in the next round."),
     Reason.FEW_RATINGS.value: _("Rate ten contours to be in the next round."),
-    Reason.OPEN_MATCH.value: _("You sit out rounds until your latest match has run its course."),
+    Reason.OPEN_MATCH.value: _("You sit out rounds until your latest matches have run their course."),
     Reason.NARROW_FILTERS.value: _(
         "The last round had no match for you. Few members are of the ages you seek: try a wider range."
     ),
+    NOBODY_NEW: _(
+        "The last round had nobody new whom we could introduce to you. "
+        "Every new member improves your chances, so do tell your friends."
+    ),
+    Reason.NO_AGE.value: _(
+        "The last round had no match for you, because age ranges have to fit both ways. "
+        "A wider range may help, and so may new members."
+    ),
+    Reason.NO_COMMON_GROUND.value: _(
+        "The last round had nobody new who is looking for the same as you and shares a language with you. "
+        "Being open to more, or adding a language, may help."
+    ),
     LEFT_OUT: _(
-        "The last round had no match for you. That happens, and it gives you priority in the next one."
+        "The last round had no match for you, because nobody who fits was free. "
+        "That gives you priority in the next one."
     ),
 }
 
@@ -35,7 +55,7 @@ class RoundStatus:
     next_at: datetime | None
     is_in: bool
     reason: str = ""  # a key of MESSAGES
-    back_at: datetime | None = None  # when their open match stops keeping them out
+    back_at: datetime | None = None  # when their open matches stop keeping them out
 
     @property
     def was_left_out(self) -> bool:
@@ -50,7 +70,7 @@ def round_status(member: Member) -> RoundStatus:
     found = Member.objects.filter(pk=member.pk).values_list(
         "contour",
         "taste__ratings",
-        "left_out__rounds",
+        "left_out__reason",
         "left_out__narrow_span",
         "community__pool",
         "community__pool__schedule",
@@ -71,4 +91,4 @@ def round_status(member: Member) -> RoundStatus:
         )
     if narrow_span and member.age_max - member.age_min < narrow_span:
         return RoundStatus(next_at, is_in=True, reason=Reason.NARROW_FILTERS.value)
-    return RoundStatus(next_at, is_in=True, reason=LEFT_OUT if left_out else "")
+    return RoundStatus(next_at, is_in=True, reason=TOLD_AS.get(left_out, LEFT_OUT) if left_out else "")

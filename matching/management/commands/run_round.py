@@ -4,6 +4,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from matching.models.rounds import Round
 from matching.pool_time import pool_time
+from matching.rounds.outcome import members_with
 from matching.rounds.running import run_round
 from members.models import Pool
 
@@ -38,9 +39,13 @@ class Command(BaseCommand):
     def report(self, round_: Round) -> None:
         self.stdout.write(f"{round_} in {round_.pool}: {round_.get_state_display().lower()}")
         self.stdout.write(f"  Started on {pool_time(round_.started_at, round_.pool)}")
+        got = members_with(round_)
         figures = [
             ("Eligible", f"{round_.eligible:,}"),
             ("Pairs", f"{round_.pairs:,}"),
+            ("With no match", f"{got['none']:,}"),
+            ("With one match", f"{got['one']:,}"),
+            ("With more", f"{got['more']:,}"),
             ("Expected yeses", f"{round_.expected_yeses:,.1f}"),
             ("Expected mutual yeses", f"{round_.expected_mutual:,.1f}"),
             *((f"Left out: {str(label).lower()}", f"{count:,}") for label, count in round_.reasons),
