@@ -19,7 +19,7 @@ from members.models import Member
 
 
 class Standing(TextChoices):
-    FACE_DOWN = "face-down", _("Not turned over")
+    FACE_DOWN = "face-down", _("Face down")
     UNANSWERED = "unanswered", _("Waiting for your answer")
     YES = "yes", _("You said yes")
     NO = "no", _("You said no")

@@ -17,11 +17,11 @@ from contours.maths.geometry.layout import pack
 from contours.models import PhotoJob
 from matching.matches.answers import answer_match, leave_match
 from matching.matches.fetching import match_for
-from matching.models.matches import Answer
+from matching.models.matches import Answer, Match
 from matching.models.rounds import LeftOut
 from notifications.preferences import unsubscribe_url
 from tests.browser.journey import Pointer
-from tests.factories import face, make_community, make_match, make_member
+from tests.factories import face, make_community, make_hand, make_match, make_member
 from tests.live import DESKTOP, PHONE, violations
 from tests.matching.rated import give_ratings
 
@@ -128,6 +128,26 @@ def matched(community):
     yield from home_and("mutual", "match", "chat", "unmatch")
 
 
+def several(community):
+    member = make_member(community, "Wren")
+    give_ratings([member], 30)
+    sides = [match_for(member, match.public_id) for match in make_hand(member, 5)]
+    yield "dealt", member, "/"
+    yield "card", member, reverse("match", args=[sides[0].match.public_id])
+    for side, answer in zip(sides[1:], [Answer.NO, Answer.YES, Answer.YES], strict=False):
+        answer_match(side=side, answer=answer)
+    chat = sides[3].match
+    answer_match(side=match_for(sides[3].partner, chat.public_id), answer=Answer.YES)
+    Match.objects.filter(pk=chat.pk).update(asked_at=timezone.now())
+    yield "home", member, "/"
+    yield "met", member, reverse("met", args=[chat.public_id]), lambda page: say_we_met(Pointer(page))
+
+
+def say_we_met(pointer):
+    pointer.press("Yes")
+    pointer.sees("Found someone?")
+
+
 def chatting(community):
     member, partner = make_member(community, "Wren"), make_member(community, "Rowan", gender="man")
     match = make_match(member, partner, mutual=True)
@@ -142,7 +162,10 @@ def chatting(community):
         yield f"ended-{name}", member, reverse(name, args=[match.public_id])
 
 
-@pytest.mark.parametrize("tour", [anonymous, joining, settled, account, matched, chatting])
+@pytest.mark.parametrize(
+    "tour",
+    [anonymous, joining, settled, account, matched, pytest.param(several, marks=pytest.mark.slow), chatting],
+)
 def test_every_page_is_accessible_light_and_self_contained(site, visit, tour):
     faults = []
     for name, member, path, *steps in tour(make_community()):
