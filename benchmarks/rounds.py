@@ -16,15 +16,13 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.baseline import lasso_predictions
 from benchmarks.report import parser, show
-from contours.maths.geometry.shape_model import GENDERS, shipped
-from contours.maths.geometry.veil import Viewer, veil
+from contours.maths.geometry.shape_model import GENDERS
 from matching.maths.pairing import policy
 from matching.maths.pairing.entrants import Entrants
 from matching.maths.pairing.solve import pair, pair_exactly
 from matching.maths.simulation import World, calibrate, yes_chance
 from matching.maths.simulation.study import Study
 from matching.maths.simulation.world import MEAN_RATING, NOISE
-from matching.maths.taste_model import describe
 from matching.maths.taste_model.posterior import PROBIT_TO_LOGIT, YES
 
 T = TypeVar("T")
@@ -73,20 +71,6 @@ def mutual_yeses(world: World, pairs: np.ndarray, seen: np.ndarray | None = None
     return yes_chance(world.true_ratings(pairs.ravel(), seen[:, None])).reshape(-1, 2).prod(axis=1).sum()
 
 
-def through_the_veil(world: World, study: Study, pairs: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    viewers, shown = pairs.ravel(), pairs[:, ::-1].ravel()
-    veils = world.contours[shown]
-    for code in np.unique(world.genders[shown]):
-        these = world.genders[shown] == code
-        taste = Viewer(partial(face_vectors, study, code), study.tastes.vectors[viewers[these]])
-        veils[these] = veil(veils[these], shipped(GENDERS[code]), taste, rng)
-    return world.coordinates(veils, world.genders[shown])
-
-
-def face_vectors(study: Study, gender: int, contours: np.ndarray) -> np.ndarray:
-    return study.prior.faces(describe(contours), gender)
-
-
 def greedy(world: World, scores: np.ndarray, met: np.ndarray = NO_PAIRS) -> np.ndarray:
     """Pairs whose genders fit, taken in the order of their two scores' sum."""
     fits = world.seeks[:, world.genders]
@@ -125,9 +109,7 @@ def outcomes(members: int, seed: int) -> dict[str, float]:
 
     counts = {name: [mutual_yeses(world, pairs) for pairs in each] for name, each in rounds.items()}
     ours = rounds["exact"]
-    counts["veiled"] = [
-        mutual_yeses(world, pairs, through_the_veil(world, study, pairs, rng)) for pairs in ours
-    ]
+    counts["veiled"] = [mutual_yeses(world, pairs, world.shown_z[pairs[:, ::-1].ravel()]) for pairs in ours]
     liking = yes_chance(world.true_ratings(slice(None), world.z))
     appeal = np.average(liking, axis=0, weights=world.seeks[:, world.genders])
     matched = np.isin(np.arange(members), np.concatenate(ours))

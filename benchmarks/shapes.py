@@ -15,14 +15,15 @@ from numpy.typing import NDArray
 from benchmarks.report import parser, show
 from benchmarks.veil import read_faces
 from contours.maths.geometry import drawing, measures
-from contours.maths.geometry.shape_model import GENDERS, ShapeModel, shipped
+from contours.maths.geometry.rest import at_rest
+from contours.maths.geometry.shape_model import GENDERS, ShapeModel, shipped_at_rest
 
 
 def variety(contours: NDArray, genders: NDArray) -> dict[str, float]:
-    """Standard deviations of generated faces over those of traced ones, as a mean over the genders."""
+    """Standard deviations of generated faces over those of real ones at rest, as a mean over genders."""
     each = []
     for gender in np.unique(genders):
-        model, traced = shipped(GENDERS[gender]), contours[genders == gender]
+        model, traced = shipped_at_rest(GENDERS[gender]), at_rest(contours[genders == gender])
         generated = model.sample(5000, np.random.default_rng(0))
         traits = measures.traits(generated).std(axis=0) / measures.traits(traced).std(axis=0)
         variance = traced.var(axis=0).sum()
@@ -37,7 +38,7 @@ def costs(members: int) -> dict[str, float]:
     def milliseconds(work: Callable[[], object], repeat: int) -> float:
         return 1000 * float(np.median(timeit.repeat(work, timer=time.process_time, number=1, repeat=repeat)))
 
-    crowd = shipped("woman").sample(members, np.random.default_rng(0))
+    crowd = shipped_at_rest("woman").sample(members, np.random.default_rng(0))
     svg = drawing.svg(crowd[0]).encode()
     return {
         "svg_bytes": len(svg),

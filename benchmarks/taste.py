@@ -21,6 +21,7 @@ from benchmarks.baseline import fit_lasso, standardise
 from benchmarks.report import parser, show
 from benchmarks.taste_scores import correlation, interval
 from contours.maths.geometry.features import features
+from contours.maths.geometry.rest import at_rest
 from harness.faces import trace_folder
 from matching.maths.taste_model import Posterior, Ratings, TastePrior, describe, learn_prior
 from matching.maths.taste_model.ratings import HIGHEST, LOWEST
@@ -54,15 +55,19 @@ class RatedSet:
         with (folder / "faces.csv").open(encoding="utf-8-sig") as file:
             genders = {row["face"]: GENDERS.get(row["gender"].lower(), 2) for row in csv.DictReader(file)}
         listed = [row for row, name in enumerate(names) if name in genders]
-        columns = {names[row]: column for column, row in enumerate(listed)}
-        raters: dict[str, NDArray] = defaultdict(lambda: np.zeros(len(columns)))
-        with (folder / "ratings.csv").open(encoding="utf-8-sig") as file:
-            for row in csv.DictReader(file):
-                if row["face"] in columns and row["rating"] not in ("", "NA"):
-                    raters[row["rater"]][columns[row["face"]]] = float(row["rating"])
-        return cls(
-            contours[listed], np.array([genders[name] for name in columns]), np.array([*raters.values()])
-        )
+        kept = [names[row] for row in listed]
+        return cls(contours[listed], np.array([genders[name] for name in kept]), read_ratings(folder, kept))
+
+
+def read_ratings(folder: Path, names: list[str]) -> NDArray:
+    """(raters, names), with 0 for a face not rated."""
+    columns = {name: column for column, name in enumerate(names)}
+    raters: dict[str, NDArray] = defaultdict(lambda: np.zeros(len(columns)))
+    with (folder / "ratings.csv").open(encoding="utf-8-sig") as file:
+        for row in csv.DictReader(file):
+            if row["face"] in columns and row["rating"] not in ("", "NA"):
+                raters[row["rater"]][columns[row["face"]]] = float(row["rating"])
+    return np.array([*raters.values()])
 
 
 def run_split(
@@ -81,7 +86,7 @@ def run_split(
     plain, genders = features(rated.contours), rated.genders
     standard = standardise(plain, plain[seen])
     priors: dict[str, tuple[TastePrior, NDArray]] = {}
-    for name, described in [("mkq", describe(rated.contours).astype(float)), ("plain", plain)]:
+    for name, described in [("mkq", describe(at_rest(rated.contours)).astype(float)), ("plain", plain)]:
         prior = learn_prior(described[seen], genders[seen], ratings, rng)
         priors[name] = prior, prior.faces(described[unseen], genders[unseen])
 

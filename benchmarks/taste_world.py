@@ -11,7 +11,8 @@ from benchmarks.report import parser, show
 from benchmarks.taste_scores import correlation
 from contours.maths.geometry.features import features
 from contours.maths.geometry.measures import traits
-from contours.maths.geometry.shape_model import GENDERS, shipped
+from contours.maths.geometry.rest import at_rest
+from contours.maths.geometry.shape_model import GENDERS, shipped, shipped_at_rest
 from matching.maths.simulation import Study, World, calibrate, coordinates, draw_ratings, yes_chance
 from matching.maths.simulation.world import draw_faces
 from matching.maths.taste_model import Posterior, Ratings, describe, fit_members, learn_prior
@@ -25,15 +26,16 @@ def accuracy(world: World, study: Study, baseline_members: int) -> dict[str, flo
     """On fresh faces of the genders that each member seeks."""
     rng = np.random.default_rng([world.seed, FRESH_FACES])
     genders = np.arange(FRESH_FACES) % 2
-    contours = draw_faces(genders, rng)
-    truth, sought = world.true_ratings(slice(None), coordinates(contours, genders)), world.seeks[:, genders]
+    contours = draw_faces(genders, rng, shipped)
+    resting = at_rest(contours)
+    truth, sought = world.true_ratings(slice(None), coordinates(resting, genders)), world.seeks[:, genders]
 
     def mean_r(predicted: NDArray) -> float:
         return float(
             np.mean([correlation(p[s], t[s]) for p, t, s in zip(predicted, truth, sought, strict=False)])
         )
 
-    faces = study.prior.faces(describe(contours), genders)
+    faces = study.prior.faces(describe(resting), genders)
     cards, values = (column.reshape(len(world), -1) for column in (study.ratings.cards, study.ratings.values))
     posterior = Posterior.of(study.prior, cards, values)
     predicted = posterior.vector @ faces.T
@@ -62,7 +64,7 @@ def accuracy(world: World, study: Study, baseline_members: int) -> dict[str, flo
 def words(world: World, study: Study, cards: NDArray, values: NDArray) -> dict[str, float]:
     """How often "Your type" names a liking, how often rightly, and how often for ratings that are noise."""
     deck, rng = study.deck, np.random.default_rng(world.seed)
-    explainer = Explainer.of(study.prior, 0, shipped(GENDERS[0]), deck.contours, deck.genders)
+    explainer = Explainer.of(study.prior, 0, shipped_at_rest(GENDERS[0]), deck.contours, deck.genders)
     z, measured = deck.z[deck.genders == 0], traits(deck.contours[deck.genders == 0])
     told, right, fooled = [], [], []
     for member in np.flatnonzero(world.seeks[:, 0]):

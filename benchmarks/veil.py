@@ -1,207 +1,136 @@
-"""How many veils can be named, and how much of a face's impression they keep.
+"""How true a veil is to its owner, and how many veils can be named.
 
-FOLDER holds `photos/`, and `means.csv` with the columns face, gender and happy (0 to 100). The viewers
-are simulated: members of the reference world, each with the taste learned from twenty ratings.
+FOLDER holds `photos/`, and `means.csv` with the columns face, gender (0 for a woman to 100 for a man) and,
+if it has been rated, attractive. Even a quick run takes every face: a smaller gallery is easier to attack.
 """
 
 import csv
-import time
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
+from sklearn.cluster import KMeans
 from sklearn.linear_model import RidgeCV
-from sklearn.model_selection import KFold
+from sklearn.model_selection import KFold, cross_val_predict
 
-from benchmarks import veil_attacks as attacks
 from benchmarks.report import parser, show
-from contours.maths.geometry import layout
-from contours.maths.geometry.shape_model import GENDERS, ShapeModel, shipped
-from contours.maths.geometry.veil import RATING_BANDS, SMILE_BANDS, Bands, Viewer, disclose, draw, veil
+from contours.maths.geometry import measures
+from contours.maths.geometry.features import features
+from contours.maths.geometry.rest import at_rest
+from contours.maths.geometry.shape_model import GENDERS, shipped_at_rest
+from contours.maths.geometry.veil import FAMILIES, family_of, veil_of
 from harness.faces import trace_folder
-from matching.maths.simulation import Study, World, calibrate
-from matching.maths.taste_model import describe
+from matching.maths.taste_model.explaining import NOTICEABLE
 
-CURVE = ((2, 2), (3, 3), (4, 3), (7, 6), (10, 8), (20, 16))  # numbers of rating and smile bands
-# Normal noise, in standard deviations, that keeps about as much of the readings as the bands do.
-RIVAL_NOISE = 0.3
+# What else a card may show, simulated: five years of students, heights to the centimetre, kinds of hair.
+AGES, HEIGHT_SPREAD_CM, LOOKS = 5, 7, 16
 
 
-@dataclass(frozen=True)
-class Gallery:
-    """The faces of one gender, as one viewer's taste sees them. An attacker knows a match's gender."""
-
-    rows: NDArray
-    contours: NDArray
-    model: ShapeModel
-    taste: Viewer
-
-    def rate(self, contours: NDArray) -> NDArray:
-        return self.taste.face_vectors(contours) @ self.taste.vectors
-
-    def bands(self) -> NDArray:
-        return disclose(self.contours, self.model, self.taste).bands
-
-
-class Happiness:
-    """Predicts the `happy` impression by a ridge on the points, fitted without the face in question."""
-
-    def __init__(self, contours: NDArray, happy: NDArray) -> None:
-        flat = contours.reshape(len(contours), -1).astype(float)
-        self.weights, self.intercepts = np.empty_like(flat), np.empty(len(flat))
-        for fitted, scored in KFold(5, shuffle=True, random_state=0).split(flat):
-            ridge = RidgeCV(np.logspace(-3, 2, 11)).fit(flat[fitted], happy[fitted])
-            self.weights[scored], self.intercepts[scored] = ridge.coef_, ridge.intercept_
-        self.exact = self.predict(contours)
-
-    def predict(self, contours: NDArray) -> NDArray:
-        return (contours.reshape(len(contours), -1) * self.weights).sum(axis=1) + self.intercepts
-
-
-# A mechanism veils a gallery, and says how many of those veils its best attacker names.
-Veiled = tuple[NDArray, float]
-
-
-def banded(gallery: Gallery, rng: np.random.Generator, bands: tuple[Bands, Bands]) -> Veiled:
-    disclosure = disclose(gallery.contours, gallery.model, gallery.taste, bands)
-    return draw(disclosure, gallery.model, rng), attacks.from_bands(disclosure.bands)
-
-
-def noisy(gallery: Gallery, rng: np.random.Generator) -> Veiled:
-    """The same two readings, with normal noise in place of bands."""
-    fine = even_bands(2000, -8, 8)
-    exact = disclose(gallery.contours, gallery.model, gallery.taste, (fine, fine))
-    released = rng.normal(exact.targets, RIVAL_NOISE)
-    veils = draw(exact._replace(targets=released), gallery.model, rng)
-    return veils, attacks.from_noisy_readings(exact.targets, released)
-
-
-def blended(gallery: Gallery, rng: np.random.Generator) -> Veiled:
-    """Half the member's face and half a stranger's."""
-
-    def blend() -> NDArray:
-        return (gallery.contours + gallery.model.sample(len(gallery.contours), rng)) / 2
-
-    return blend(), attacks.by_rehearsal(blend, rehearsals=8)
-
-
-def even_bands(count: int, low: float, high: float) -> Bands:
-    ends = np.linspace(low, high, count + 1)
-    return Bands(tuple(ends[1:-1]), tuple((ends[:-1] + ends[1:]) / 2))
-
-
-def judge(viewers: list[list[Gallery]], happiness: Happiness, mechanism: partial[Veiled]) -> dict[str, float]:
-    """Means over viewers. Ratings are compared within a gender, whose mean would flatter them."""
-    named, ratings, happy = [], [], []
-    for galleries in viewers:
-        veils = np.empty((len(happiness.exact), layout.POINTS, 2), dtype=np.float32)
-        for gallery in galleries:
-            veils[gallery.rows], count = mechanism(gallery)
-            named.append(count)
-            ratings.append(
-                np.corrcoef(gallery.rate(veils[gallery.rows]), gallery.rate(gallery.contours))[0, 1]
-            )
-        happy.append(np.corrcoef(happiness.predict(veils), happiness.exact)[0, 1])
+def likeness(faces: NDArray, veils: NDArray) -> dict[str, float]:
+    """Of one gender's faces at rest, and the veil of each."""
+    distances = cdist(_flat(faces), _flat(veils), "sqeuclidean")
+    own = distances.diagonal()
+    sizes = np.unique(veils, axis=0, return_counts=True)[1]
     return {
-        "identified": sum(named) / len(viewers) / len(happiness.exact),
-        "rating_r": float(np.mean(ratings)),
-        "happy_r": float(np.mean(happy)),
+        "variance_share": 1 - own.mean() / faces.var(axis=0).sum(),
+        "nearer_to_owner": (distances > own).sum(axis=0).mean() / (len(faces) - 1),
+        "largest_family": sizes.max() / len(faces),
+        # As many families of one size would put two people together as often.
+        "effective_families": len(faces) ** 2 / (sizes**2).sum(),
     }
 
 
-def further_attacks(viewers: list[list[Gallery]], rng: np.random.Generator) -> Iterator[tuple[str, float]]:
-    faces = sum(len(gallery.rows) for gallery in viewers[0])
-    rehearsed = [
-        attacks.by_rehearsal(partial(veil, gallery.contours, gallery.model, gallery.taste, rng))
-        for gallery in viewers[0]
-    ]
-    yield "identified_from_points", sum(rehearsed) / faces
-
-    by_gender = [[gallery.bands() for gallery in same] for same in zip(*viewers, strict=True)]
-    for count in (2, 5):
-        groups = range(len(viewers) - count + 1)
-        named = sum(attacks.from_bands(*bands[at : at + count]) for bands in by_gender for at in groups)
-        yield f"identified_from_{count}_veils", named / len(groups) / faces
-
-    # Rounds favour faces that the viewer rates highest, and the top band has the fewest to hide among.
-    lengths = [
-        disclose(gallery.contours, gallery.model, None, (even_bands(2, -1, 1), SMILE_BANDS)).bands[:, :1]
-        for gallery in viewers[0]
-    ]
-    seen = [
-        np.hstack([one, length]) for bands, length in zip(by_gender, lengths, strict=True) for one in bands
-    ]
-    top = [bands[bands[:, 0] == len(RATING_BANDS.edges)] for bands in seen]
-    for name, groups_seen, columns in (
-        ("identified_in_top_band", top, 2),
-        ("with_length_identified", seen, 3),
-        ("with_length_identified_in_top_band", top, 3),
-    ):
-        named = sum(attacks.from_bands(bands[:, :columns]) for bands in groups_seen)
-        yield name, named / sum(map(len, groups_seen))
+def traits_true(faces: NDArray, veils: NDArray) -> float:
+    """Of the traits that a veil noticeably has, the share in which its owner differs the same way."""
+    own = measures.traits(faces)
+    real, shown = ((traits - own.mean(axis=0)) / own.std(axis=0) for traits in (own, measures.traits(veils)))
+    return float((real * shown > 0)[abs(shown) > NOTICEABLE].mean())
 
 
-def galleries_of(study: Study, viewer: int, contours: NDArray, genders: NDArray) -> list[Gallery]:
-    def face_vectors(points: NDArray, gender: int) -> NDArray:
-        return study.prior.faces(describe(points), gender)
+def by_plain_k_means(faces: NDArray, gender: int) -> NDArray:
+    generated = shipped_at_rest(GENDERS[gender]).sample(10_000, np.random.default_rng(0))
+    fitted = KMeans(FAMILIES, n_init=1, random_state=0).fit(_flat(generated))
+    return fitted.cluster_centers_[fitted.predict(_flat(faces))].reshape(faces.shape)
 
-    return [
-        Gallery(
-            np.flatnonzero(genders == gender),
-            contours[genders == gender],
-            shipped(GENDERS[gender]),
-            Viewer(partial(face_vectors, gender=gender), study.tastes.vectors[viewer]),
+
+def identified(*seen: NDArray) -> float:
+    """The share named by an attacker who knows these things of everybody, and sees them on a card.
+
+    Those who show the same are equally likely, so one guess in each such group is right. No attacker does
+    better, and more veils of a face add nothing, because they are all one veil.
+    """
+    return len(np.unique(np.hstack([_flat(each) for each in seen]), axis=0)) / len(seen[0])
+
+
+def attacks(veils: NDArray) -> dict[str, float]:
+    rng, count = np.random.default_rng(0), len(veils)
+    look, age = rng.integers(LOOKS, size=count), rng.integers(AGES, size=count)
+    height = rng.normal(0, HEIGHT_SPREAD_CM, count).round()
+    _, sizes = np.unique(veils, axis=0, return_counts=True)
+    return {
+        "identified": identified(veils),
+        "in_a_family_under_5": sizes[sizes < 5].sum() / count,
+        "identified_with_age": identified(veils, age),
+        "identified_with_look": identified(veils, look),
+        "identified_with_height": identified(veils, height),
+        "identified_with_age_and_height": identified(veils, age, height),
+        "identified_with_all_three": identified(veils, age, height, look),
+    }
+
+
+def predicts(described: NDArray, impression: NDArray) -> float:
+    """The correlation that a ridge reaches on faces that it was not fitted on."""
+    folds = KFold(10, shuffle=True, random_state=0)
+    predicted = cross_val_predict(RidgeCV(np.logspace(-5, 4, 19)), described, impression, cv=folds)
+    return float(np.corrcoef(predicted, impression)[0, 1])
+
+
+def measure(contours: NDArray, genders: NDArray, attractive: NDArray | None) -> dict[str, float]:
+    faces = at_rest(contours)
+    veils = veil_of(family_of(faces, genders))
+    each = {}
+    for gender in np.unique(genders):
+        own, shown = faces[genders == gender], veils[genders == gender]
+        plain = likeness(own, by_plain_k_means(own, gender))
+        each[GENDERS[gender]] = (
+            likeness(own, shown)
+            | {"traits_true": traits_true(own, shown)}
+            | {f"k_means_{name}": value for name, value in plain.items()}
         )
-        for gender in np.unique(genders)
-    ]
+    figures = {"faces": len(faces)} | attacks(veils)
+    for name in next(iter(each.values())):
+        figures[name] = float(np.mean([found[name] for found in each.values()]))
+        figures |= {f"{name}_{gender}": found[name] for gender, found in each.items()}
+    if attractive is not None:
+        for name, points in (("traced", contours), ("at_rest", faces)):
+            terms = features(points)
+            standard = (terms - terms.mean(axis=0)) / (terms.std(axis=0) + 1e-6)
+            figures[f"attractive_r_{name}"] = predicts(_flat(points), attractive)
+            figures[f"attractive_r_{name}_features"] = predicts(standard, attractive)
+    return figures
 
 
-def measure(contours: NDArray, genders: NDArray, happy: NDArray, viewer_count: int) -> dict[str, float]:
-    rng = np.random.default_rng(0)
-    study = calibrate(World(members=400))
-    viewers = [galleries_of(study, viewer, contours, genders) for viewer in range(viewer_count)]
-    happiness = Happiness(contours, happy)
-
-    figures = {"faces": len(contours)} | judge(
-        viewers, happiness, partial(banded, rng=rng, bands=(RATING_BANDS, SMILE_BANDS))
-    )
-    figures |= further_attacks(viewers, rng)
-    rivals = {
-        f"bands_{ratings}x{smiles}": partial(
-            banded, rng=rng, bands=(even_bands(ratings, -2.2, 2.2), even_bands(smiles, -0.15, 1.3))
-        )
-        for ratings, smiles in CURVE
-    } | {"noise": partial(noisy, rng=rng), "blend": partial(blended, rng=rng)}
-    for name, mechanism in rivals.items():
-        judged = judge(viewers[: viewer_count // 4], happiness, mechanism)
-        figures |= {f"{name}_{figure}": value for figure, value in judged.items()}
-
-    gallery = viewers[0][0]
-    crowd = gallery.model.sample(5000, rng)
-    start = time.process_time()
-    veil(crowd, gallery.model, gallery.taste, rng)
-    return figures | {"microseconds_per_veil": 1e6 * (time.process_time() - start) / len(crowd)}
-
-
-def read_faces(folder: Path) -> tuple[NDArray, NDArray, NDArray]:
-    """The contours, their rated genders (0 for a woman, 1 for a man), and how happy each looks."""
-    names, contours = trace_folder(folder / "photos")
+def read_faces(folder: Path) -> tuple[NDArray, NDArray, NDArray | None]:
+    """The contours, their rated genders (0 for a woman, 1 for a man), and how attractive each was found."""
     with (folder / "means.csv").open(encoding="utf-8-sig") as table:
-        rows = {row["face"]: row for row in csv.DictReader(table)}
-    gender, happy = np.array([(rows[name]["gender"], rows[name]["happy"]) for name in names], dtype=float).T
-    return contours, (gender > 50).astype(int), happy
+        listed = {row["face"]: row for row in csv.DictReader(table)}
+    names, contours = trace_folder(folder / "photos")
+    rows = [listed[name] for name in names if name in listed]
+    genders = np.array([float(row["gender"]) > 50 for row in rows], dtype=int)
+    attractive = np.array([row["attractive"] for row in rows], float) if "attractive" in rows[0] else None
+    return contours[[name in listed for name in names]], genders, attractive
+
+
+def _flat(rows: NDArray) -> NDArray:
+    return rows.reshape(len(rows), -1).astype(float)
 
 
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("folder", type=Path)
     arguments = options.parse_args()
-    # Even a quick run takes every face, because a smaller gallery is an easier one to attack.
-    figures = measure(*read_faces(arguments.folder), viewer_count=8 if arguments.quick else 40)
-    show(figures, as_json=arguments.json)
+    show(measure(*read_faces(arguments.folder)), as_json=arguments.json)
 
 
 if __name__ == "__main__":

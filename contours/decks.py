@@ -9,7 +9,8 @@ from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
 from contours.maths.geometry.layout import pack, unpack
-from contours.maths.geometry.shape_model import MIN_FACES, ShapeModel, gender_code, shipped
+from contours.maths.geometry.rest import at_rest
+from contours.maths.geometry.shape_model import MIN_FACES, ShapeModel, gender_code, shipped_at_rest
 from contours.models import Card, Contour, Deck
 from members.models import Gender
 
@@ -20,11 +21,14 @@ MOST_TO_FIT = 20_000
 
 
 def current_decks(genders: Collection[str] = tuple(Gender)) -> dict[str, Deck]:
-    """The deck in use for each gender, in one query. A new site starts from the shipped models."""
+    """The deck in use for each gender, in one query. A site with none at rest gets the shipped model's."""
     newest = Deck.objects.filter(gender=OuterRef("gender")).order_by("-version").values("version")[:1]
     decks = Deck.objects.filter(gender__in=genders, version=Subquery(newest)).defer("shape_model")
     found = {deck.gender: deck for deck in decks}
-    return {gender: found.get(gender) or _deal(gender, shipped(gender), version=1) for gender in genders}
+    for gender in genders:
+        if not (deck := found.get(gender)) or not shape_model_of(deck).is_at_rest:
+            found[gender] = _deal(gender, shipped_at_rest(gender), version=deck.version + 1 if deck else 1)
+    return {gender: found[gender] for gender in genders}
 
 
 def shape_model_of(deck: Deck) -> ShapeModel:
@@ -42,7 +46,7 @@ def refit_deck(*, deck: Deck) -> None:
     count = contours.count()
     if count >= max(MIN_FACES, deck.fitted_on * GROWTH_TO_REFIT):
         newest = contours.order_by("-pk").values_list("packed", flat=True)[:MOST_TO_FIT]
-        model = ShapeModel.fit(np.stack([unpack(packed) for packed in newest]))
+        model = ShapeModel.fit(at_rest([unpack(packed) for packed in newest]))
         _deal(deck.gender, model, version=deck.version + 1, fitted_on=count)
 
 

@@ -6,10 +6,8 @@ import numpy as np
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 
-from contours.decks import current_decks, shape_model_of
 from contours.maths.geometry.features import features
 from contours.maths.geometry.layout import pack
-from contours.maths.geometry.veil import veil
 from contours.models import Contour
 from members.models import Member
 
@@ -30,9 +28,3 @@ def set_contour(
         pipeline_version=pipeline_version,
         kept_from=kept_from,
     )
-
-
-def example_veil(*, member: Member, contour: Contour) -> np.ndarray:
-    """Shown only to the member, so it needs no secret and may stay the same from visit to visit."""
-    model = shape_model_of(current_decks([member.gender])[member.gender])
-    return veil(contour.points, model, None, np.random.default_rng(contour.pk))

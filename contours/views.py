@@ -15,7 +15,7 @@ from contours.consent import give_consent, has_consented
 from contours.downloads import contour_file
 from contours.maths.vision.refusals import MAX_BYTES, Cause
 from contours.models import Contour, PhotoJob
-from contours.own_contour import example_veil
+from contours.shown import Shown, family_for
 from members.access import MemberRequest, member_required
 
 
@@ -94,7 +94,7 @@ def keep(request: MemberRequest, public_id: UUID) -> HttpResponse:
 def own_contour(request: MemberRequest) -> HttpResponse:
     if not (contour := Contour.objects.filter(member=request.user).first()):
         return redirect("photo")
-    context = {"exact": contour.points, "veiled": example_veil(member=request.user, contour=contour)}
+    context = {"exact": contour.points, "veiled": Shown.veil(family_for(request.user)).points}
     return render(request, "contours/contour.html", context)
 
 

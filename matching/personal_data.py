@@ -20,7 +20,7 @@ def export_data(member: Member) -> dict[str, Any]:
 
 def erase_data(*, member: Member) -> None:
     keep_in_totals(member=member)
-    Side.objects.filter(partner=member).update(veil=b"")
+    Side.objects.filter(partner=member).update(family=None, stand_in=b"")
 
 
 def _taste(member: Member) -> dict[str, Any]:

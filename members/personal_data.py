@@ -27,7 +27,7 @@ def export_data(member: Member) -> dict[str, Any]:
     return {
         "account": {"id": member.public_id, "community": member.community and member.community.name}
         | fields_of(member, *ACCOUNT),
-        "profile": fields_of(member, *profiles.EDITABLE),
+        "profile": fields_of(member, *profiles.EDITABLE, "shows_exact"),
         "second_factors": list(
             Authenticator.objects.filter(user=member).values("type", "created_at", "last_used_at")
         ),

@@ -16,9 +16,9 @@ from matplotlib.cbook import get_sample_data
 from PIL import Image
 
 from contours.consent import give_consent
-from contours.maths.geometry.layout import pack
 from contours.maths.geometry.shape_model import shipped
 from contours.own_contour import set_contour
+from contours.shown import family_for
 from matching.matches.answers import answer_match
 from matching.matches.fetching import match_for
 from matching.models.matches import Answer, Match, Side
@@ -100,9 +100,14 @@ def make_match(one, other, *, mutual=False, lasts=timedelta(hours=72), beside=No
         deadline = timezone.now() + lasts
     match = Match.objects.create(round=round_, first=first, second=second, deadline=deadline)
     for member, partner in [(one, other), (other, one)]:
-        veil = pack(face(partner.gender, seed=1))
+        family = family_for(partner) if hasattr(partner, "contour") else 0
         Side.objects.create(
-            match=match, member=member, partner=partner, veil=veil, predicted_rating=4.5, predicted_chance=0.5
+            match=match,
+            member=member,
+            partner=partner,
+            family=family,
+            predicted_rating=4.5,
+            predicted_chance=0.5,
         )
     if mutual:
         for member in (one, other):

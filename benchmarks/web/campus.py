@@ -25,7 +25,7 @@ from django.utils import timezone
 from benchmarks.web.visitor import PASSWORD
 from chat.models import Message
 from chat.views import CHATS_A_PAGE
-from contours.models import Contour, PhotoJob
+from contours.models import PhotoJob
 from harness.population import populate
 from matching.maths.simulation import World
 from matching.models.matches import Answer, Match, Side
@@ -45,7 +45,6 @@ def add_matches(
 ) -> None:
     """The first `mutual` pairs chat. The deadline is `days` from now."""
     now = timezone.now()
-    veil = Contour.objects.values_list("packed", flat=True).first()
     matches = Match.objects.bulk_create(
         Match(
             round=round_,
@@ -61,7 +60,7 @@ def add_matches(
             match=match,
             member_id=pair[side],
             partner_id=pair[1 - side],
-            veil=veil,
+            family=0,
             predicted_rating=4.5,
             predicted_chance=0.5,
             opened_at=now,

@@ -7,6 +7,7 @@ import numpy as np
 from contours.maths.geometry.layout import unpack
 from contours.maths.geometry.looks import Look
 from contours.own_look import look_shown
+from contours.shown import Shown, face_shown
 from matching.models.matches import Side
 from matching.tastes.your_type import why_it_suits
 from members.models import Member
@@ -15,7 +16,7 @@ from members.models import Member
 @dataclass(frozen=True)
 class Introduction:
     viewer: Member
-    veil: np.ndarray
+    shown: Shown  # before two yeses
     look: Look
     gender: str
     age: int | None
@@ -32,12 +33,12 @@ class Introduction:
 
     @property
     def points(self) -> np.ndarray:
-        return self.veil if self.exact is None else self.exact
+        return self.shown.points if self.exact is None else self.exact
 
     @property
     def why(self) -> str:
-        """From the veil, so that the words give no more of the exact contour away."""
-        return why_it_suits(self.viewer, self.veil, self.gender)
+        """From the face shown, so that the words give no more of the exact contour away."""
+        return why_it_suits(self.viewer, self.shown, self.gender)
 
 
 def introduction_for(side: Side) -> Introduction | None:
@@ -48,7 +49,7 @@ def introduction_for(side: Side) -> Introduction | None:
     mutual = side.stage == Side.Stage.MUTUAL
     return Introduction(
         viewer=side.member,
-        veil=unpack(side.veil),
+        shown=_shown(side, partner),
         look=look_shown(partner, mutual=mutual),
         gender=partner.gender,
         age=partner.age,
@@ -58,3 +59,9 @@ def introduction_for(side: Side) -> Introduction | None:
         name=partner.display_name if mutual else None,
         exact=partner.contour.points if mutual else None,
     )
+
+
+def _shown(side: Side, partner: Member) -> Shown:
+    if side.stand_in and not partner.shows_exact:
+        return Shown.stand_in(unpack(side.stand_in))
+    return face_shown(partner, side.family)

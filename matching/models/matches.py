@@ -79,7 +79,8 @@ class Side(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="sides", db_index=False)
     member = models.ForeignKey(Member, models.CASCADE, related_name="sides", db_index=False)
     partner = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
-    veil = models.BinaryField()  # the partner's contour, veiled for this member
+    family = models.PositiveSmallIntegerField(null=True)  # the partner's when the match began: their veil
+    stand_in = models.BinaryField(db_column="veil", default=b"")  # the face that a match from 1.0.0 shows
     # What the round expected of this member, kept to calibrate later rounds.
     predicted_rating = models.FloatField()
     predicted_chance = models.FloatField()

@@ -1,23 +1,16 @@
 """Turning pairs into matches: all of a round's, or none."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import numpy as np
 from django.utils import timezone
 
-from contours.decks import current_decks, shape_model_of
-from contours.maths.geometry.layout import pack, unpack
-from contours.maths.geometry.shape_model import GENDERS
-from contours.maths.geometry.veil import Viewer, veil
-from contours.models import Contour
-from matching.maths.taste_model import describe
 from matching.models.matches import Match, Side
 from matching.models.rounds import LeftOut, Round
 from matching.rounds.eligibility import find_eligible, members_of, places
 from matching.rounds.schedule import schedule_of
-from matching.tastes.refitting import Vectors, load_vectors
+from matching.tastes.refitting import load_vectors
 from members.models import Member
 from notifications.models import Notice
 from notifications.outbox import notify, withdraw
@@ -33,7 +26,7 @@ class Offers:
     ids: np.ndarray  # the lower first
     ratings: np.ndarray
     chances: np.ndarray
-    veils: dict[int, bytes]  # by the id of the member shown
+    families: np.ndarray  # of the other side
 
 
 def prepare_offers(round_: Round, pairs: np.ndarray) -> Offers:
@@ -44,33 +37,14 @@ def prepare_offers(round_: Round, pairs: np.ndarray) -> Offers:
     viewers, shown = pairs.ravel(), pairs[:, ::-1].ravel()
     tastes = vectors.tastes[places(vectors.ids, viewers)]
     ratings = np.einsum("id,id->i", tastes.vectors, vectors.faces[places(vectors.ids, shown)])
-    veils: dict[int, bytes] = {}
-    genders = roll.gender[places(roll.ids, shown)]
-    for code in np.unique(genders):
-        veils.update(_draw_veils(vectors, int(code), shown[genders == code], tastes.vectors[genders == code]))
-    drawn = np.isin(pairs, list(veils)).all(axis=1)
+    families = vectors.families[places(vectors.ids, shown)].reshape(-1, 2)
+    drawn = (families >= 0).all(axis=1)
     return Offers(
-        pairs[drawn], ratings.reshape(-1, 2)[drawn], tastes.chance(ratings).reshape(-1, 2)[drawn], veils
+        pairs[drawn],
+        ratings.reshape(-1, 2)[drawn],
+        tastes.chance(ratings).reshape(-1, 2)[drawn],
+        families[drawn],
     )
-
-
-def _draw_veils(
-    vectors: Vectors, code: int, shown: np.ndarray, tastes: np.ndarray
-) -> Iterator[tuple[int, bytes]]:
-    gender = GENDERS[code]
-    model = shape_model_of(current_decks([gender])[gender])
-    secret = np.random.default_rng()  # unseeded: whoever could repeat the draw could subtract it
-
-    def face_vectors(contours: np.ndarray) -> np.ndarray:
-        return vectors.prior.faces(describe(contours), code)
-
-    for start in range(0, len(shown), BATCH):
-        taste_for = dict(zip(shown[start : start + BATCH].tolist(), tastes[start:], strict=False))
-        exact = dict(Contour.objects.filter(member__in=taste_for).values_list("member", "packed"))
-        if exact:
-            points = np.stack([unpack(packed) for packed in exact.values()])
-            taste = Viewer(face_vectors, np.stack([taste_for[pk] for pk in exact]))
-            yield from zip(exact, map(pack, veil(points, model, taste, secret)), strict=True)
 
 
 def write_matches(round_: Round, offers: Offers) -> np.ndarray:
@@ -108,17 +82,21 @@ def _write_batch(round_: Round, offers: Offers, batch: slice, now: datetime, dea
         Match(round_id=round_.pk, first_id=first, second_id=second, created_at=now, deadline=deadline)
         for first, second in pairs
     )
-    predictions = offers.ratings[batch].tolist(), offers.chances[batch].tolist()
+    predictions = (
+        offers.ratings[batch].tolist(),
+        offers.chances[batch].tolist(),
+        offers.families[batch].tolist(),
+    )
     Side.objects.bulk_create(
         Side(
             match_id=match.pk,
             member_id=pair[side],
             partner_id=pair[1 - side],
-            veil=offers.veils[pair[1 - side]],
+            family=families[side],
             predicted_rating=ratings[side],
             predicted_chance=chances[side],
         )
-        for match, pair, ratings, chances in zip(matches, pairs, *predictions, strict=True)
+        for match, pair, ratings, chances, families in zip(matches, pairs, *predictions, strict=True)
         for side in (0, 1)
     )
 

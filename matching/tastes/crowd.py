@@ -16,6 +16,7 @@ from contours.maths.geometry.drawing import svg
 from contours.maths.geometry.features import features
 from contours.maths.geometry.layout import unpack
 from contours.maths.geometry.looks import CARD_LOOKS
+from contours.maths.geometry.rest import at_rest, friendly
 from contours.maths.geometry.shape_model import GENDERS, gender_code
 from contours.models import Card, Deck
 from matching.maths import taste_model
@@ -43,7 +44,7 @@ class Cards:
     ids: NDArray
     public_ids: tuple[UUID, ...]
     genders: NDArray
-    points: NDArray
+    points: NDArray  # at rest
     in_use: NDArray[np.bool_]
     newest_decks: dict[str, Deck]
     _drawings: dict[int, str] = field(default_factory=dict)
@@ -57,11 +58,14 @@ class Cards:
         ids, public_ids, owners, packed = zip(
             *rows.values_list("pk", "public_id", "deck", "packed"), strict=True
         )
+        points = np.stack([unpack(face) for face in packed])
+        with_expressions = np.isin(owners, [deck.pk for deck in decks if not shape_model_of(deck).is_at_rest])
+        points[with_expressions] = at_rest(points[with_expressions])
         return cls(
             np.array(ids),
             public_ids,
             np.array([codes[owner] for owner in owners]),
-            np.stack([unpack(points) for points in packed]),
+            points,
             np.isin(owners, [deck.pk for deck in newest.values()]),
             newest,
         )
@@ -73,7 +77,7 @@ class Cards:
     def drawing(self, row: int) -> str:
         """Drawn once, since all members rate the same cards."""
         if row not in self._drawings:
-            self._drawings[row] = svg(self.points[row], CARD_LOOKS[GENDERS[self.genders[row]]])
+            self._drawings[row] = svg(friendly(self.points[row]), CARD_LOOKS[GENDERS[self.genders[row]]])
         return self._drawings[row]
 
     def find(self, ids: NDArray) -> tuple[NDArray, NDArray[np.bool_]]:

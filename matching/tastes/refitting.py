@@ -8,9 +8,19 @@ from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from contours.maths.geometry.layout import unpack
+from contours.maths.geometry.rest import at_rest
 from contours.maths.geometry.shape_model import GENDERS, gender_code
+from contours.maths.geometry.veil import family_of
 from contours.models import Contour
-from matching.maths.taste_model import DIMENSIONS, Ratings, TastePrior, Tastes, describe, fit_members
+from matching.maths.taste_model import (
+    DIMENSIONS,
+    Ratings,
+    TastePrior,
+    Tastes,
+    describe,
+    fit_members,
+    veil_vectors,
+)
 from matching.maths.taste_model.answers import fit_answers
 from matching.maths.taste_model.prior import FORMAT
 from matching.models.matches import Answer, Side
@@ -24,16 +34,24 @@ MOST_ANSWERS = 200_000
 # A record counts only while its stamp fits: the format, prior, revision of the ratings, contour and gender.
 # The stamp is read before the ratings are, so a rating that arrives meanwhile leaves the record stale.
 RECORD = np.dtype(
-    [("stamp", "<i8", 5), ("vector", "<f4", DIMENSIONS), ("spreads", "<f4", 3), ("face", "<f4", DIMENSIONS)]
+    [
+        ("stamp", "<i8", 5),
+        ("vector", "<f4", DIMENSIONS),
+        ("spreads", "<f4", 3),
+        ("face", "<f4", DIMENSIONS),
+        ("family", "<i2"),
+    ]
 )
 
 
 @dataclass(frozen=True)
 class Vectors:
-    """Members in the order of their ids. One without a contour has a face of zeros."""
+    """Members in the order of their ids. One without a contour has faces of zeros, and the family -1."""
 
     ids: NDArray
-    faces: NDArray
+    faces: NDArray  # of the exact face at rest
+    shown: NDArray  # of the face that matches see
+    families: NDArray
     tastes: Tastes
     prior: TastePrior
 
@@ -56,7 +74,10 @@ def load_vectors(members: QuerySet[Member]) -> Vectors:
     sharpness, leniency, own = fit_answers(
         who, answers["predicted_rating"], tastes.spread[who], answers["answer"] == Answer.YES.value, len(ids)
     )
-    return Vectors(ids, records["face"].copy(), tastes.calibrated(sharpness, leniency + own), site.prior)
+    faces, families = records["face"].copy(), records["family"].copy()
+    unveiled = np.isin(ids, members.filter(shows_exact=True).values_list("pk", flat=True)) | (families < 0)
+    shown = np.where(unveiled[:, None], faces, veil_vectors(site.prior)[families])
+    return Vectors(ids, faces, shown, families, tastes.calibrated(sharpness, leniency + own), site.prior)
 
 
 def refit_tastes(*, force: bool = False) -> None:
@@ -98,12 +119,13 @@ def _fresh_records(members: QuerySet[Member], site: SitePrior) -> tuple[NDArray,
 
 def _compute(ids: NDArray, stamps: NDArray, site: SitePrior) -> NDArray:
     records = np.zeros(len(ids), dtype=RECORD)
-    records["stamp"] = stamps
+    records["stamp"], records["family"] = stamps, -1
     given, _ = read_ratings(Rating.objects.filter(member__in=ids.tolist()), site.cards)
     given = Ratings(np.searchsorted(ids, given.members), given.cards, given.values)
     records["vector"], records["spreads"] = fit_members(site.prior, given, len(ids))
     if contours := dict(Contour.objects.filter(member__in=ids.tolist()).values_list("member", "packed")):
         rows = np.searchsorted(ids, list(contours))
-        described = describe([unpack(packed) for packed in contours.values()])
-        records["face"][rows] = site.prior.faces(described, stamps[rows, -1])
+        faces, genders = at_rest([unpack(packed) for packed in contours.values()]), stamps[rows, -1]
+        records["face"][rows] = site.prior.faces(describe(faces), genders)
+        records["family"][rows] = family_of(faces, genders)
     return records

@@ -6,6 +6,8 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
+from contours.maths.geometry.rest import friendly
+from contours.shown import Shown
 from matching.tastes.ratings import RatingState, in_words, rating_state_of
 from members.models import Member
 
@@ -43,17 +45,25 @@ def type_of(calibration: RatingState, gender: str) -> Type:
     explainer, posterior = calibration.site.explainers[gender], calibration.posterior
     opposite, ideal = explainer.opposite_and_ideal(posterior)
     likes = in_words(explainer.likings(posterior, calibration.cards, calibration.values))
-    return Type(gender, explainer.model.mean, opposite, ideal, likes, explainer.agreement(posterior))
+    return Type(
+        gender, friendly(explainer.model.mean), opposite, ideal, likes, explainer.agreement(posterior)
+    )
 
 
-def why_it_suits(viewer: Member, contour: NDArray, gender: str) -> str:
-    """One line for a match. Pass the contour that the viewer is shown: the line tells no more than it."""
+def why_it_suits(viewer: Member, shown: Shown, gender: str) -> str:
+    """One line for a match. It is true of the face shown, and tells no more than that face does."""
+    if shown.kind == "stand_in":
+        return _("We went by your ratings as a whole.")
     calibration = rating_state_of(viewer)
     explainer = calibration.site.explainers[gender]
     likings = explainer.likings(calibration.posterior, calibration.cards, calibration.values)
-    merits = explainer.merits(calibration.posterior, contour)
-    if shown := [liking for liking in likings if liking in merits]:
-        words = get_text_list(in_words(shown[:2]), _("and"))
+    # An exact contour keeps its smile, which widens the mouth and narrows the eyes: that is no merit.
+    drawn, lasting = (
+        explainer.merits(calibration.posterior, face) for face in (shown.points, friendly(shown.at_rest))
+    )
+    merits = [merit for merit in drawn if merit in lasting]
+    if liked := [liking for liking in likings if liking in merits]:
+        words = get_text_list(in_words(liked[:2]), _("and"))
         return _("You tend to like %(traits)s, as in this contour.") % {"traits": words}
     if merits:
         return _("Our best guess is that you’ll like seeing %(trait)s.") % {"trait": _(merits[0].words)}

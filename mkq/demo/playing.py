@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 
 from chat.chats import inbox_for, state_of
 from chat.messages import mark_read, send_message
-from contours.maths.geometry.layout import unpack
 from contours.maths.geometry.shape_model import gender_code
 from matching.matches.answers import answer_match
 from matching.matches.fetching import open_match_of, waiting_sides
+from matching.matches.introductions import introduction_for
 from matching.maths.simulation import coordinates, true_taste, yes_chance
 from matching.models.matches import Answer, Match, Side
 from matching.rounds.running import run_round
@@ -35,9 +35,9 @@ def answer_matches() -> None:
 
 
 def _says_yes(side: Side) -> bool:
-    if side.partner is None or not side.partner.is_demo:
+    if not (them := introduction_for(side)) or not them.is_demo:
         return True
-    z = coordinates(unpack(side.veil)[None], gender_code(side.partner.gender))
+    z = coordinates(them.shown.at_rest[None], gender_code(them.gender))
     chance = yes_chance(true_taste(SEED, side.member_id).rating(z))[0]
     return bool(np.random.default_rng([SEED, side.pk]).random() < chance)
 

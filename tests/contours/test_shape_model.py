@@ -7,7 +7,16 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from contours.maths.geometry import layout, measures
-from contours.maths.geometry.shape_model import COMPONENTS, GENDERS, MIN_FACES, ShapeModel, opening, shipped
+from contours.maths.geometry.edges import opening
+from contours.maths.geometry.rest import at_rest
+from contours.maths.geometry.shape_model import (
+    COMPONENTS,
+    GENDERS,
+    MIN_FACES,
+    ShapeModel,
+    shipped,
+    shipped_at_rest,
+)
 from members.models import Gender
 from scripts.fit_shape_model import SPREAD, fit_models
 
@@ -67,7 +76,7 @@ def test_no_faces_give_no_scores():
 
 
 def test_a_refit_finds_the_members_own_mean_and_spread():
-    source = shipped("man")
+    source = shipped_at_rest("man")
     scores = source.sample_scores(3000, np.random.default_rng(0))
     scores[:, 2] = 1 + 1.5 * scores[:, 2]
     drawn = source.scores(ShapeModel.fit(source.contours(scores)).sample(3000, np.random.default_rng(1)))
@@ -76,7 +85,7 @@ def test_a_refit_finds_the_members_own_mean_and_spread():
 
 
 def test_one_remarkable_member_does_not_show_through_a_refit():
-    members = faces(MIN_FACES)
+    members = at_rest(faces(MIN_FACES))
     with_her = members.copy()
     with_her[0, layout.NOSE, 0] *= 3
     her_nose = (with_her[0] - members[0]).ravel()
@@ -89,8 +98,11 @@ def test_one_remarkable_member_does_not_show_through_a_refit():
 
 
 def test_one_photo_uploaded_by_everybody_still_gives_varied_faces():
-    model = ShapeModel.fit(faces(1).repeat(MIN_FACES, axis=0))
-    assert model.sample(200, np.random.default_rng(0)).var(axis=0).sum() > faces(200).var(axis=0).sum() / 5
+    model = ShapeModel.fit(at_rest(faces(1)).repeat(MIN_FACES, axis=0))
+    assert (
+        model.sample(200, np.random.default_rng(0)).var(axis=0).sum()
+        > at_rest(faces(200)).var(axis=0).sum() / 5
+    )
 
 
 @pytest.mark.parametrize(

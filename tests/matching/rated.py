@@ -23,7 +23,7 @@ def give_ratings(members, count=10, taste=None):
     """Each member rates random cards of the first gender that the first of them seeks."""
     cards = current_prior().cards
     rows = np.flatnonzero(cards.in_use & (cards.genders == gender_code(members[0].seeks[0])))
-    values = (taste or by_trait("smile"))(cards.points[rows])
+    values = (taste or by_trait("lip_fullness"))(cards.points[rows])
     rng = np.random.default_rng(0)
     picks = np.concatenate([rng.choice(len(rows), count, replace=False) for _ in members])
     store_ratings(

@@ -112,7 +112,7 @@ def test_the_sweep_revives_a_round_once_its_dead_workers_claim_has_lapsed(pool, 
     assert len(mail.outbox) == 2
 
 
-@pytest.mark.parametrize("reading", ["matching_leftout", "contours_deck"], ids=["gathering", "veiling"])
+@pytest.mark.parametrize("reading", ["matching_leftout", "matching_prior"], ids=["gathering", "loading"])
 def test_a_slow_worker_overtaken_by_another_leaves_no_trace(pool, reading):
     def overtake():
         let_claims_lapse()

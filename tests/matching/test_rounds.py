@@ -8,8 +8,8 @@ from django.core.management import CommandError, call_command
 from django.db import transaction
 from django.utils import timezone
 
-from contours.maths.geometry.layout import unpack
 from contours.models import Contour
+from contours.shown import family_for
 from harness.population import populate
 from matching.matches.answers import answer_match, leave_match
 from matching.matches.fetching import open_match_of
@@ -49,23 +49,13 @@ def test_a_round_gives_each_member_a_veiled_match_and_one_notice(pool, member, p
         side = open_match_of(viewer)
         assert side.partner == shown
         assert side.match.deadline - side.match.created_at == timedelta(hours=72)
-        assert not np.allclose(unpack(side.veil), shown.contour.points, atol=0.01)
+        assert side.family == family_for(shown)
         assert list(viewer.notices.values_list("kind", flat=True)) == [Notice.Kind.MATCH]
     vectors = load_vectors(Member.objects.all())
     assert open_match_of(member).predicted_rating == pytest.approx(
         vectors.tastes.vectors[0] @ vectors.faces[1]
     )
     assert not Step.objects.exists(), "the snapshot holds faces and tastes, so it has to go"
-
-
-def test_a_veil_cannot_be_drawn_again_by_repeating_the_round(pool, member):
-    veils = []
-    for _ in range(2):
-        with transaction.atomic():
-            run_round(pool=pool)
-            veils.append(unpack(open_match_of(member).veil))
-            transaction.set_rollback(True)
-    assert not np.allclose(*veils, atol=0.005)
 
 
 def test_each_rule_keeps_a_pair_apart_and_the_preview_says_why(pool, member, partner):

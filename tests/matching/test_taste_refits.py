@@ -9,6 +9,7 @@ from django.db.models import F
 from django.urls import reverse
 
 from contours import decks
+from contours.maths.geometry.rest import at_rest
 from contours.models import Card
 from contours.own_contour import set_contour
 from matching.matches.answers import answer_match
@@ -51,7 +52,7 @@ def test_a_rating_that_arrives_during_a_refit_is_not_lost(member, django_assert_
     assert vectors_of(member).tastes.vectors[0] == pytest.approx(calibration.posterior.vector, abs=1e-5)
 
     refit_tastes()
-    with django_assert_num_queries(3):  # neither ratings nor contours are read
+    with django_assert_num_queries(4):  # neither ratings nor contours are read
         stored = vectors_of(member)
     assert stored.tastes.vectors[0] == pytest.approx(rating_state_of(member).posterior.vector, abs=1e-5)
 
@@ -65,7 +66,7 @@ def test_a_stored_face_follows_a_new_contour_and_a_new_gender(member, partner):
         vectors = load_vectors(Member.objects.all())
         assert vectors.ids.tolist() == [member.pk, partner.pk]
         assert vectors.faces[:1] == pytest.approx(
-            vectors.prior.faces(describe([face(seed=5)]), code), abs=1e-4
+            vectors.prior.faces(describe(at_rest([face(seed=5)])), code), abs=1e-4
         )
         refit_tastes()
     assert len(load_vectors(Member.objects.none()).tastes) == 0
@@ -73,7 +74,7 @@ def test_a_stored_face_follows_a_new_contour_and_a_new_gender(member, partner):
 
 def test_earlier_ratings_count_after_a_new_deck_and_a_new_format(member):
     give_ratings([member], 30)
-    faces = describe([face("man", seed) for seed in range(50)])
+    faces = describe(at_rest([face("man", seed) for seed in range(50)]))
 
     def predictions():
         vectors = vectors_of(member)

@@ -25,7 +25,6 @@ def drop(points, top, bottom):
 
 # What a rater would go by, written apart from the measures under test.
 SEEN = {
-    ("a calmer expression", "a bigger smile"): lambda p: drop(p, "mouth_corner", "lower_lip_top"),
     ("a rounder face", "a longer face"): lambda p: y(p, "chin") / x(p, "cheekbone"),
     ("a narrower face", "a broader face"): lambda p: p[:, layout.FACE, 0].max(axis=1),
     ("a narrower jaw", "a wider jaw"): lambda p: x(p, "jaw"),

@@ -10,8 +10,9 @@ from django.urls import reverse
 
 from contours.maths.geometry.drawing import png, svg
 from contours.maths.geometry.features import features
-from contours.maths.geometry.layout import POINTS, pack, unpack
+from contours.maths.geometry.layout import POINTS, pack
 from contours.models import Card, Contour
+from contours.shown import Shown
 from matching.models.matches import Side
 from matching.rounds.running import start_round
 from matching.rounds.schedule import schedule_of
@@ -38,14 +39,14 @@ def test_a_member_is_shown_generated_cards_and_a_veil_and_never_anothers_contour
 ):
     visitor = Visitor(member)
     fetched = b"".join(visitor.ask("get", url).content for url in pages_of(member, side.match))
-    assert stroke(unpack(side.veil)).encode() in fetched
+    assert stroke(Shown.veil(side.family).points).encode() in fetched
     for other in (partner, outsider):
         assert stroke(other.contour.points).encode() not in fetched
         assert other.display_name.encode() not in fetched
         assert str(other.public_id).encode() not in fetched
     assert str(side.predicted_rating)[:6].encode() not in fetched
 
-    shown = np.array([unpack(side.veil), *(card.points for card in Card.objects.all())])
+    shown = np.array([Shown.veil(side.family).points, *(card.points for card in Card.objects.all())])
     for contour in Contour.objects.all():
         assert np.abs(shown - contour.points).max(axis=(1, 2)).min() > 0.01
 

@@ -66,7 +66,7 @@ def live_a_full_life(member, partner, outsider, pages):
     report_match(side=match_for(outsider, side.match.public_id), reason="other")
     report_match(side=side, reason="other", note="Their own report")
     make_match(member, later)
-    Side.objects.filter(partner=member).update(veil=pack(face(seed=99)))
+    Side.objects.filter(partner=member).update(stand_in=pack(face(seed=99)))
     decide(moderator=admin, address_hash=member.address_hash, action="warn", message="A warning")
     return browser, submit_photo(member=member, photo=b"A waiting photo")
 

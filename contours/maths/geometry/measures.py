@@ -27,7 +27,6 @@ class Trait(NamedTuple):
 # A trait measures the part that its words name, and no other: as a share of the face's width, the eyes'
 # spacing would change with the cheeks alone.
 TRAITS = (
-    Trait("smile", gettext_noop("a calmer expression"), gettext_noop("a bigger smile")),
     Trait("facial_index", gettext_noop("a rounder face"), gettext_noop("a longer face")),
     Trait("face_width", gettext_noop("a narrower face"), gettext_noop("a broader face")),
     Trait("jaw_width", gettext_noop("a narrower jaw"), gettext_noop("a wider jaw")),

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from contours.maths.geometry import layout, morphometrics
+from contours.maths.geometry.edges import opening, uncrossed
 
 FORMAT = 1
 GENDERS = ("woman", "man", "nonbinary")
@@ -39,24 +40,6 @@ def gender_code(gender: str) -> int:
     return GENDERS.index(gender)
 
 
-def _edges(ring: slice, start: int = 0) -> tuple[NDArray, NDArray]:
-    """An outline's upper and lower edges, point over point, between its corner at `start` and the other."""
-    points = np.roll(_INDEX[ring], -start)
-    return points[1 : len(points) // 2], points[: len(points) // 2 : -1]
-
-
-_OUTER_LIPS, _INNER_LIPS = _edges(layout.MOUTH, 15), _edges(layout.INNER_LIPS, 15)
-# Far out in a normal distribution, thin parts turn inside out. Each row is an upper edge, a lower one,
-# the least gap between them, and the share of any shortfall that the upper one makes up.
-_KEPT_APART = (
-    (*_INNER_LIPS, 0.0, 0.5),
-    (_OUTER_LIPS[0], _INNER_LIPS[0], 0.005, 1.0),
-    (_INNER_LIPS[1], _OUTER_LIPS[1], 0.005, 0.0),
-    *((*_edges(part), 0.005, 0.5) for part in (layout.LEFT_BROW, layout.RIGHT_BROW)),
-    *((*_edges(part), 0.005, 0.5) for part in (layout.LEFT_EYE, layout.RIGHT_EYE)),
-)
-
-
 @dataclass(frozen=True, eq=False)
 class ShapeModel:
     """Methods take and give contours (..., POINTS, 2) and scores (..., COMPONENTS)."""
@@ -64,11 +47,11 @@ class ShapeModel:
     reference: NDArray  # (POINTS, 2): the Procrustes consensus, in whose tangent space the rest lie
     centre: NDArray  # (POINTS, 2)
     axes: NDArray  # (COMPONENTS, POINTS, 2): orthogonal, and each one standard deviation long
-    openings: NDArray  # the gap between the lips at each of SHARES
+    openings: NDArray  # the gap between the lips at each of SHARES; all 0 in a model of faces at rest
 
     @classmethod
     def fit(cls, points: ArrayLike) -> "ShapeModel":
-        """The model of a site's members, from at least MIN_FACES contours.
+        """The model of a site's members, from at least MIN_FACES faces at rest.
 
         It is fitted within the components of the shipped model, so no direction in it is a member's own.
         """
@@ -77,20 +60,24 @@ class ShapeModel:
             raise ValueError(f"a shape model is fitted on finite contours of {layout.POINTS} points")
         if len(contours) < MIN_FACES:
             raise ValueError(f"a shape model needs {MIN_FACES} contours, so that none of them shows through")
-        prior = shipped("nonbinary")
+        prior = shipped_at_rest("nonbinary")
         scores = prior.scores(contours)
         middle = np.median(scores, axis=0)
         reach = LIMIT * np.maximum(1.48 * np.median(abs(scores - middle), axis=0), 1)
         scores = scores.clip(middle - reach, middle + reach)
         share = len(scores) / (len(scores) + PRIOR_FACES)
         covariance = share * np.cov(scores.T) + (1 - share) * np.eye(COMPONENTS)
-        openings = np.quantile(opening(prior.centre) + scores @ opening(prior.axes), SHARES)
         return cls(
             prior.reference,
             prior._shapes(scores.mean(axis=0)),
             principal_axes(np.tensordot(np.linalg.cholesky(covariance).T, prior.axes, axes=1)),
-            share * openings + (1 - share) * prior.openings,
+            prior.openings,
         )
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Those that 1.0.0 stored are not: their faces have expressions."""
+        return not self.openings.any()
 
     @property
     def mean(self) -> NDArray[np.float32]:
@@ -114,15 +101,12 @@ class ShapeModel:
         eye = points[..., layout.LEFT_EYE, :].mean(axis=-2, keepdims=True)
         points[..., 1] -= eye[..., 1]
         points /= 2 * eye[..., :1]
-        y = points[..., 1]
-        for upper, lower, gap, share in _KEPT_APART:
-            shortfall = np.maximum(y[..., upper] + gap - y[..., lower], 0)
-            y[..., upper] -= share * shortfall
-            y[..., lower] += (1 - share) * shortfall
-        return points
+        return uncrossed(points)
 
     def sample_scores(self, count: int, rng: np.random.Generator) -> NDArray[np.float64]:
         scores = rng.standard_normal((count, len(self.axes))).clip(-LIMIT, LIMIT)
+        if self.is_at_rest:
+            return scores
         # Mouths are mostly shut or smiling and seldom ajar, which a normal distribution gets backwards.
         slope = opening(self.axes)
         gap = np.interp(rng.random(count), SHARES, self.openings) - opening(self.centre)
@@ -161,12 +145,21 @@ class ShapeModel:
         return (moved.reshape(len(steps), -1) @ np.linalg.pinv(axes)).reshape(layout.POINTS, 2, -1)
 
 
-@cache
 def shipped(gender: str) -> ShapeModel:
-    """The model that a site starts with. That of "nonbinary" is of women and men together."""
+    """Contours as they are traced, smiles and all. That of "nonbinary" is of women and men together."""
+    return _read(gender, "{}.npz")
+
+
+def shipped_at_rest(gender: str) -> ShapeModel:
+    """The same people's faces at rest: the model that a site starts with."""
+    return _read(gender, "{}_at_rest.npz")
+
+
+@cache
+def _read(gender: str, name: str) -> ShapeModel:
     if gender not in GENDERS:
         raise ValueError(f"the gender must be one of {', '.join(GENDERS)}")
-    return ShapeModel.from_bytes((files(__package__) / "shapes" / f"{gender}.npz").read_bytes())
+    return ShapeModel.from_bytes((files(__package__) / "shapes" / name.format(gender)).read_bytes())
 
 
 def superimpose(points: ArrayLike) -> tuple[NDArray, NDArray]:
@@ -183,9 +176,3 @@ def principal_axes(deviations: NDArray) -> NDArray:
     axes = (lengths[:, None] * axes)[:COMPONENTS].reshape(COMPONENTS, layout.POINTS, 2)
     # The sign of a singular vector is arbitrary; this one is the same on every machine.
     return axes * np.sign(axes[..., 1] @ np.arange(layout.POINTS))[:, None, None]
-
-
-def opening(shapes: NDArray) -> NDArray:
-    """The gap between the lips, on the midline."""
-    top, bottom = layout.LANDMARKS["upper_lip_bottom"], layout.LANDMARKS["lower_lip_top"]
-    return shapes[..., bottom, 1] - shapes[..., top, 1]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from contours.maths.geometry.shape_model import shipped_at_rest
 from matching.maths.simulation.world import World, coordinates, draw_faces, draw_ratings
 from matching.maths.taste_model import (
     Posterior,
@@ -14,6 +15,7 @@ from matching.maths.taste_model import (
     describe,
     fit_members,
     learn_prior,
+    veil_vectors,
 )
 from matching.maths.taste_model.choosing import check_cards, choose_cards
 
@@ -33,7 +35,7 @@ class SimulatedDeck:
     @classmethod
     def deal(cls, rng: np.random.Generator) -> "SimulatedDeck":
         genders = np.repeat(np.arange(3), CARDS)
-        contours = draw_faces(genders, rng)
+        contours = draw_faces(genders, rng, shipped_at_rest)
         return cls(genders, contours, describe(contours), coordinates(contours, genders))
 
 
@@ -43,7 +45,8 @@ class Study:
     ratings: Ratings
     prior: TastePrior
     tastes: Tastes
-    faces: NDArray  # the vectors of the members' own contours
+    faces: NDArray  # the vectors of the members' own faces at rest
+    shown: NDArray  # and of their veils
 
 
 def calibrate(world: World, ratings: int = 20) -> Study:
@@ -60,7 +63,8 @@ def calibrate(world: World, ratings: int = 20) -> Study:
         given = Ratings.from_table(cards, values)
         prior = learn_prior(deck.described, deck.genders, given, rng)
     tastes = Tastes.of(*fit_members(prior, given, len(world)), world.seeks)
-    return Study(deck, given, prior, tastes, prior.faces(describe(world.contours), world.genders))
+    faces = prior.faces(describe(world.faces), world.genders)
+    return Study(deck, given, prior, tastes, faces, veil_vectors(prior)[world.families])
 
 
 def _ask(

@@ -3,6 +3,7 @@
 Its constants fit the mean (3.54) and spread (1.47) of the 13,311 field ratings of Zhou, Lu and Ding.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtr
 
 from contours.maths.geometry import layout
-from contours.maths.geometry.shape_model import GENDERS, shipped
+from contours.maths.geometry.rest import at_rest
+from contours.maths.geometry.shape_model import GENDERS, ShapeModel, shipped, shipped_at_rest
+from contours.maths.geometry.veil import family_of, veil_of
 
 COMPONENTS = 40
 MEAN_RATING, GENEROSITY, CROWD, PERSONAL, NOISE = 3.54, 0.7, 0.5, 0.8, 0.88
@@ -56,19 +59,22 @@ def yes_chance(true_ratings: NDArray) -> NDArray:
     return ndtr((true_ratings - 4.5) / NOISE)
 
 
-def coordinates(contours: NDArray, genders: ArrayLike) -> NDArray:
-    """z: each contour's leading principal components within its gender."""
-    genders = np.broadcast_to(genders, len(contours))
-    z = np.empty((len(contours), COMPONENTS))
+def coordinates(faces: NDArray, genders: ArrayLike) -> NDArray:
+    """z: the leading principal components of faces at rest, each within its gender."""
+    genders = np.broadcast_to(genders, len(faces))
+    z = np.empty((len(faces), COMPONENTS))
     for gender in np.unique(genders):
-        z[genders == gender] = shipped(GENDERS[gender]).scores(contours[genders == gender])[:, :COMPONENTS]
+        own = genders == gender
+        z[own] = shipped_at_rest(GENDERS[gender]).scores(faces[own])[:, :COMPONENTS]
     return z
 
 
-def draw_faces(genders: NDArray, rng: np.random.Generator) -> NDArray[np.float32]:
+def draw_faces(
+    genders: NDArray, rng: np.random.Generator, model: Callable[[str], ShapeModel]
+) -> NDArray[np.float32]:
     contours = np.empty((len(genders), layout.POINTS, 2), dtype=np.float32)
     for gender in np.unique(genders):
-        contours[genders == gender] = shipped(GENDERS[gender]).sample(np.sum(genders == gender), rng)
+        contours[genders == gender] = model(GENDERS[gender]).sample(np.sum(genders == gender), rng)
     return contours
 
 
@@ -84,8 +90,11 @@ class World:
         self.seeks = np.zeros((members, len(GENDERS)), dtype=bool)
         self.seeks[np.arange(members), 1 - self.genders] = kind != 1
         self.seeks[np.arange(members), self.genders] = kind != 0
-        self.contours = draw_faces(self.genders, np.random.default_rng([seed, _FACES]))
-        self.z = coordinates(self.contours, self.genders)
+        self.contours = draw_faces(self.genders, np.random.default_rng([seed, _FACES]), shipped)
+        self.faces = at_rest(self.contours)
+        self.families = family_of(self.faces, self.genders)
+        self.z = coordinates(self.faces, self.genders)
+        self.shown_z = coordinates(veil_of(self.families), self.genders)
         crowd = _crowd(seed)
         tastes = [_taste(crowd, seed, member) for member in range(members)]
         self.bias = np.array([taste.bias for taste in tastes])

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from contours.maths.geometry.measures import TRAITS, traits
+from contours.maths.geometry.rest import friendly
 from contours.maths.geometry.shape_model import ShapeModel
 from matching.maths.taste_model.posterior import Posterior
 from matching.maths.taste_model.prior import TastePrior
@@ -51,7 +52,7 @@ class Explainer:
         cls, prior: TastePrior, gender: int, model: ShapeModel, cards: NDArray, genders: NDArray
     ) -> "Explainer":
         own = genders == gender
-        measured = traits(cards)
+        measured = traits(friendly(cards))  # words are about what members see
         means, spreads = measured[own].mean(axis=0), measured[own].std(axis=0)
         for each in np.unique(genders):
             group = measured[genders == each]
@@ -64,13 +65,13 @@ class Explainer:
 
     def opposite_and_ideal(self, posterior: Posterior) -> NDArray[np.float32]:
         axis = posterior.vector @ self.with_scores
-        return self.model.contours(np.outer([-REACH, REACH], axis / (np.linalg.norm(axis) + 1e-9)))
+        return friendly(self.model.contours(np.outer([-REACH, REACH], axis / (np.linalg.norm(axis) + 1e-9))))
 
     def likings(self, posterior: Posterior, cards: NDArray, values: NDArray) -> list[Leaning]:
         """What the member responds to, strongest first. The crowd's liking alone is never enough.
 
-        Each trait is judged with those before it held fixed: a smile also widens the nose, and liking
-        smiles is not liking wide noses.
+        Each trait is judged with those before it held fixed: a broad face has a wide jaw too, and
+        liking the one is not liking the other.
         """
         found: list[Leaning] = []
         if len(values) < FEWEST_RATINGS or not np.ptp(values):
@@ -102,7 +103,7 @@ class Explainer:
         return [Leaning(trait, z[trait] > 0) for trait in np.argsort(-abs(z))[:MOST_WORDS]]
 
     def merits(self, posterior: Posterior, contour: NDArray) -> list[Leaning]:
-        """The traits of a contour that raise the predicted rating, strongest first."""
+        """The traits of a drawn contour that raise the predicted rating, strongest first."""
         z = (traits(contour) - self.trait_means) / self.trait_spreads
         gains = z * (posterior.vector @ self.with_traits) * (abs(z) > NOTICEABLE)
         return [Leaning(trait, z[trait] > 0) for trait in np.argsort(-gains) if gains[trait] > 0]

@@ -6,9 +6,10 @@ from dataclasses import asdict, dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from matching.maths.taste_model.descriptors import GENDER_COUNT, Basis
+from contours.maths.geometry.veil import FAMILIES, veil_of
+from matching.maths.taste_model.descriptors import GENDER_COUNT, Basis, describe
 
-FORMAT = 1
+FORMAT = 2
 DIMENSIONS = 40
 
 
@@ -52,3 +53,9 @@ class TastePrior:
             raise ValueError(f"not a taste prior in format {FORMAT}; refit it from the ratings")
         basis = Basis(**{field.name: arrays.pop(field.name) for field in fields(Basis)})
         return cls(basis, **arrays)
+
+
+def veil_vectors(prior: TastePrior) -> NDArray[np.float32]:
+    """The vector of each family's veil, by its number."""
+    families = np.arange(GENDER_COUNT * FAMILIES)
+    return prior.faces(describe(veil_of(families)), families // FAMILIES)
