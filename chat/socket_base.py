@@ -1,7 +1,6 @@
 """What every socket does: admit a member, keep to its limits, and close when the login ends."""
 
 import asyncio
-import json
 import logging
 import time
 from collections.abc import Awaitable, Callable
@@ -28,7 +27,9 @@ from chat.chats import Ended
 from chat.prepared import Prepared, slot
 from common.api.errors import respond_to_error
 from common.limits import TooOften, limit
+from common.open_files import most_sockets
 from common.postgres import reuse_plans
+from common.small_json import parse_json
 from members.access import member_logged_in_by, obstacle_for
 from members.models import Member, Session
 
@@ -87,11 +88,13 @@ class MemberSocket(AsyncJsonWebsocketConsumer):
     """Subclasses say in `catch_up` what is new, and name their commands."""
 
     commands: ClassVar[set[str]] = {"ping"}
+    open_now: ClassVar[int] = 0
     member: Member
     accepted = False
     frames, period = 0, 0.0
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        MemberSocket.open_now += 1
         try:
             await super().__call__(scope, receive, send)
         except Closing as closing:
@@ -109,6 +112,7 @@ class MemberSocket(AsyncJsonWebsocketConsumer):
                 await send({"type": "websocket.accept"})
             await send({"type": "websocket.close", "code": Close.TRY_LATER})
         finally:
+            MemberSocket.open_now -= 1
             if hasattr(self, "member"):
                 await nudges.leave(self.member.pk, self.channel_name)
 
@@ -119,6 +123,9 @@ class MemberSocket(AsyncJsonWebsocketConsumer):
     async def connect(self) -> None:
         await self.accept()  # even to refuse: a browser is not told why a handshake failed
         self.accepted = True
+        if self.open_now > most_sockets():
+            logger.warning("A socket is turned away. Raise the limit on open files, or add web processes.")
+            raise Closing(Close.TRY_LATER)
         await in_thread(self.admit)
         await self.join()
 
@@ -199,7 +206,7 @@ def _cookie_from_this_site(headers: dict[str, str]) -> str:
 
 def _parse(text: str | None) -> dict[str, Any]:
     try:
-        command = json.loads(text or "")
-    except (ValueError, RecursionError):
+        command = parse_json(text or "")
+    except exceptions.ParseError:
         return {}
     return command if isinstance(command, dict) else {}

@@ -3,13 +3,24 @@
 from typing import Any
 
 from allauth.account.auth_backends import AuthenticationBackend
+from django.contrib.auth import SESSION_KEY
 from django.http import HttpRequest
 
 from members.models import Member
+from members.passwords import even_out, noting_hashers, renew_hash
 
 
 class ConfirmedAccounts(AuthenticationBackend):
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Member | None:
+        if not (password := credentials.get("password")):
+            return None
+        with noting_hashers() as used:
+            member = super().authenticate(request, **credentials)
         # Otherwise a stranger could sign up with an address, log in, and so learn that it was free.
-        member = super().authenticate(request, **credentials)
-        return member if member and member.confirmed_at else None
+        if not (member and member.confirmed_at):
+            even_out(used)
+            return None
+        # Not when a password is only asked again: that request would save its session with the old tie.
+        if SESSION_KEY not in getattr(request, "session", {}):
+            renew_hash(member=member, password=password)
+        return member

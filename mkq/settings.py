@@ -190,7 +190,13 @@ if EMBEDDED:
     CELERY_BROKER_URL = "memory://localhost"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
 else:
-    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.redis.RedisCache",
+            "LOCATION": REDIS_URL,
+            "OPTIONS": {"pool_class": "common.redis_pool.SharedPool"},
+        }
+    }
     CHANNEL_LAYERS = {
         "default": {
             # A nudge costs one command here, and several in the layer that keeps queues.
@@ -226,6 +232,7 @@ DEFAULT_FROM_EMAIL = variables.from_header(GIVEN_SENDER, site_name=SITE_NAME, si
 
 AUTH_USER_MODEL = "members.Member"
 AUTHENTICATION_BACKENDS = ["members.accounts.ConfirmedAccounts"]
+PASSWORD_HASHERS = ["members.passwords.Argon2id", "members.passwords.OldHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ["MinimumLength", "CommonPassword", "NumericPassword"]
@@ -253,11 +260,13 @@ ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 # A whole campus may share one IP address, so the tight limits are those per email address.
+# allauth has one of its own, of 20 or 30 a minute per IP address, for any step that is not named here.
 ACCOUNT_RATE_LIMITS = {
-    "signup": "300/m/ip",
-    "login": "600/m/ip",
-    "login_failed": "100/m/ip,5/5m/key",
-    "reset_password": "100/m/ip,5/h/key",
+    "signup": "1000/m/ip",
+    "login": "3000/m/ip",
+    "login_failed": "5/5m/key",
+    "reset_password": "1000/m/ip,5/h/key",
+    "reset_password_from_key": "1000/m/ip",
     "confirm_email": "3/m/key,10/h/key",
 }
 ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
@@ -268,8 +277,11 @@ MFA_TOTP_TOLERANCE = 1  # a code still counts for half a minute after the app ha
 MFA_FORMS = {
     "authenticate": "members.login.second_factors.AuthenticateForm",
     "activate_totp": "members.login.second_factors.ActivateAppForm",
+    "add_webauthn": "members.login.second_factors.AddPasskeyForm",
+    "authenticate_webauthn": "members.login.second_factors.PasskeyAsSecondFactorForm",
+    "login_webauthn": "members.login.second_factors.PasskeyLoginForm",
 }
-MFA_RATE_LIMITS = {"webauthn_login": "600/m/ip"}
+MFA_RATE_LIMITS = {"webauthn_login": "3000/m/ip"}
 HEADLESS_CLIENTS = ["app"]
 
 # The API
@@ -280,7 +292,7 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["members.api.access.IsMember"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["common.small_json.SmallJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "common.api.base.NewestFirst",
     "DEFAULT_SCHEMA_CLASS": "common.api.schema.Schema",

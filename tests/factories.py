@@ -9,7 +9,7 @@ from datetime import date, timedelta
 
 import numpy as np
 from allauth.mfa.totp.internal.auth import TOTP, format_hotp_value, hotp_value
-from django.contrib.auth.hashers import PBKDF2PasswordHasher
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Group
 from django.utils import timezone
 from matplotlib.cbook import get_sample_data
@@ -27,7 +27,7 @@ from members.models import Community, Member, Pool
 from organiser.site import save_settings, stored_settings
 
 PASSWORD = "ink on warm paper"
-PASSWORD_HASH = PBKDF2PasswordHasher().encode(PASSWORD, "a-salt-that-is-long-enough")
+PASSWORD_HASH = make_password(PASSWORD)
 APP_SECRET = "MKQTESTSMKQTESTSMKQTESTSMKQTESTS"
 
 

@@ -34,7 +34,6 @@ if DATABASE_URL:
 else:
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}  # a file, for threads to share
 
-PASSWORD_HASHERS = [f"django.contrib.auth.hashers.{name}PasswordHasher" for name in ["MD5", "PBKDF2"]]
 STORAGES = {"staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}}
 WHITENOISE_AUTOREFRESH = WHITENOISE_USE_FINDERS = True
 MAIL_TRANSPORT = "django.core.mail.backends.locmem.EmailBackend"

@@ -5,10 +5,13 @@ from typing import Any
 from allauth.mfa.base import forms as base_forms
 from allauth.mfa.models import Authenticator
 from allauth.mfa.totp import forms as totp_forms
+from allauth.mfa.webauthn import forms as passkey_forms
 from django import forms
 from django.db import transaction
 from django.utils.translation import gettext as _
+from rest_framework.exceptions import ParseError
 
+from common.small_json import parse_json
 from members.login.forms import Plain
 from members.login.security_mail import tell_owner
 from members.models import Member
@@ -47,3 +50,30 @@ class ActivateAppForm(CodeForm, totp_forms.ActivateTOTPForm):
         # allauth draws a new key for every unbound form, and a phone reloads the page on switching apps.
         super().__init__(data=data or {}, **kwargs)
         self.is_bound = data is not None
+
+
+class CredentialField(forms.JSONField):
+    """Django's field fails with a server error on JSON that is nested deeply."""
+
+    widget = forms.HiddenInput
+
+    def to_python(self, value: Any) -> Any:
+        try:
+            return parse_json(value) if value else None
+        except ParseError:
+            raise forms.ValidationError(self.error_messages["invalid"], code="invalid") from None
+
+    def bound_data(self, data: Any, initial: Any) -> None:
+        """A credential counts once, so none is shown again."""
+
+
+class AddPasskeyForm(passkey_forms.AddWebAuthnForm):
+    credential = CredentialField()
+
+
+class PasskeyAsSecondFactorForm(passkey_forms.AuthenticateWebAuthnForm):
+    credential = CredentialField()
+
+
+class PasskeyLoginForm(passkey_forms.LoginWebAuthnForm):
+    credential = CredentialField()

@@ -5,6 +5,7 @@ from datetime import date
 from functools import cache
 from typing import Any, ClassVar, Self
 
+from django.contrib.auth import hashers
 from django.contrib.auth.models import AbstractBaseUser, BaseUserManager, PermissionsMixin
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -164,6 +165,10 @@ class Member(AbstractBaseUser, PermissionsMixin):
             models.Index(fields=["-id"], condition=Q(banned_at__isnull=False), name="member_banned"),
             models.Index(fields=["suspended_until"], name="member_suspended"),
         ]
+
+    def check_password(self, raw_password: str) -> bool:
+        """Django's own would replace an old hash, and so end every login. See `renew_hash`."""
+        return hashers.check_password(raw_password, self.password)
 
     def lock(self) -> bool:
         """Make this member's other requests wait for the transaction, and say whether they still exist.

@@ -2,6 +2,7 @@
 
 import time
 
+import httpx
 import pytest
 import redis
 from django.conf import settings
@@ -51,6 +52,16 @@ def test_idle_sockets_hold_no_connections_and_outlast_redis_timeouts(chat):
     assert len(redis.Redis.from_url(server.url).client_list()) < 15
     wren.say(match, "Still there?")
     assert {socket.next()["text"] for socket in sockets} == {"Still there?"}
+
+
+def test_requests_share_the_caches_connections(chat):
+    wren, _rowan, match, server = chat
+    client = redis.Redis.from_url(server.url)
+    wren.say(match, "The first opens what it needs.")
+    before = client.info()["total_connections_received"]
+    for _ in range(10):
+        httpx.get(f"{wren.site.url}/health/ready/").raise_for_status()
+    assert client.info()["total_connections_received"] - before <= 2
 
 
 def test_a_crowd_can_beat_at_once_and_then_vanish(chat):

@@ -156,10 +156,7 @@ def test_the_admins_login_is_the_sites_own(client, db):
     assert client.get(reverse("admin:login")).url.startswith(reverse("account_login"))
 
 
-def test_guessing_a_password_is_cut_short(client, member, settings):
-    settings.PASSWORD_HASHERS = settings.PASSWORD_HASHERS[:1]
-    member.set_password(PASSWORD)
-    member.save()
+def test_guessing_a_password_is_cut_short(client, member):
     for guess in [*"abcde", PASSWORD]:
         response = client.post(reverse("account_login"), {"login": member.email, "password": guess})
     assert "Too many failed login attempts" in response.text
