@@ -68,6 +68,7 @@ class PhotoJob(Drawn):
     public_id = models.UUIDField(default=uuid.uuid4, unique=True)
     member = models.OneToOneField(Member, models.CASCADE, related_name="photo_job")
     state = models.CharField(max_length=7, choices=State, default=State.WAITING)
+    size = models.PositiveIntegerField(default=0)  # of the photo, in bytes
     cause = models.CharField(max_length=30, blank=True)
     face_taken = models.JSONField(null=True)  # a `Ring`, if the photo showed more than one face
     pipeline_version = models.PositiveSmallIntegerField(null=True)

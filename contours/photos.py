@@ -6,11 +6,12 @@ from uuid import UUID
 from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Sum
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from common.limits import limit
+from common.limits import TooOften, limit
 from contours.consent import has_consented
 from contours.maths.vision.refusals import MAX_BYTES, Cause
 from contours.models import Contour, PhotoJob
@@ -21,6 +22,8 @@ from members.models import Member
 
 # A whole request, with room for the form around the photo.
 UPLOAD_LIMIT = (MAX_BYTES + 2**16, Cause.TOO_MANY_BYTES.message)
+# Waiting photos are in memory, all members' together.
+MOST_WAITING_BYTES = 2**30
 
 
 def submit_photo(*, member: Member, photo: bytes) -> PhotoJob:
@@ -28,10 +31,13 @@ def submit_photo(*, member: Member, photo: bytes) -> PhotoJob:
     if not has_consented(member):
         raise ValidationError(_("Give your consent before you send a photo."), code="no_consent")
     limit(member, "photo", times=30, per=timedelta(hours=1))
+    waiting = PhotoJob.objects.filter(state=PhotoJob.State.WAITING).exclude(member=member)
+    if waiting.aggregate(bytes=Sum("size", default=0))["bytes"] + len(photo) > MOST_WAITING_BYTES:
+        raise TooOften(_("A lot of photos are waiting to be traced. Try again in a minute."), code="busy")
     with transaction.atomic():
         member.lock()
         discard_photo(member=member)
-        job = PhotoJob.objects.create(member=member, deadline=timezone.now() + LONGEST_WAIT)
+        job = PhotoJob.objects.create(member=member, size=len(photo), deadline=timezone.now() + LONGEST_WAIT)
         cache.set(photo_key(job), photo, LONGEST_WAIT.total_seconds())
         trace_photo.delay_on_commit(job.pk)
     return job

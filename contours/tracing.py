@@ -1,16 +1,15 @@
 """The worker's side of the photo step. A waiting photo is in the cache, which is memory in both modes."""
 
 import logging
-import traceback
 from datetime import timedelta
 
 from django.core.cache import cache
 from django.utils import timezone
 
 from contours.maths.geometry.layout import pack
-from contours.maths.vision import trace
 from contours.maths.vision.refusals import PhotoRefused
 from contours.models import PhotoJob
+from contours.tracer import TraceFailed, Tracer
 
 logger = logging.getLogger(__name__)
 
@@ -18,6 +17,8 @@ logger = logging.getLogger(__name__)
 LONGEST_WAIT = timedelta(minutes=5)
 LONGEST_TRACE = timedelta(minutes=1)
 UNKEPT_FOR = timedelta(days=1)
+
+_tracer = Tracer()
 
 
 def photo_key(job: PhotoJob) -> str:
@@ -39,14 +40,12 @@ def _outcome(photo: bytes | None) -> dict[str, object]:
     if photo is None:
         return {"state": PhotoJob.State.FAILED}
     try:
-        tracing = trace(photo)
+        tracing = _tracer.trace(photo, seconds=LONGEST_TRACE.seconds - 10)  # which leaves time to say so
         packed = pack(tracing.points)
     except PhotoRefused as refusal:
         return {"state": PhotoJob.State.REFUSED, "cause": refusal.cause}
-    except Exception as error:
-        # A decoder's message may quote the photo, so only an import's is logged.
-        what = error if isinstance(error, ImportError) else type(error).__name__
-        logger.error("Tracing failed: %s\n%s", what, "".join(traceback.format_tb(error.__traceback__)))
+    except TraceFailed as failure:
+        logger.error("Tracing failed: %s", str(failure))
         return {"state": PhotoJob.State.FAILED}
     return {
         "state": PhotoJob.State.TRACED,

@@ -4,6 +4,7 @@ import os
 import secrets
 import subprocess
 import sys
+from collections.abc import Sequence
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from pathlib import Path
@@ -22,6 +23,12 @@ SITE_VARIABLES = ("MKQ_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "
 def clean_environment() -> dict[str, str]:
     """This process's environment, less whatever points at a site."""
     return {name: value for name, value in os.environ.items() if not name.startswith(SITE_VARIABLES)}
+
+
+def with_open_files(command: Sequence[str], *, soft: int, hard: int | None = None) -> list[str]:
+    """The command, started under these limits on open files."""
+    limits = f"ulimit -Sn {soft}" + (f" && ulimit -Hn {hard}" if hard else "")
+    return ["sh", "-c", f'{limits} && exec "$@"', "sh", *command]
 
 
 def attach(environment: dict[str, str]) -> None:
@@ -58,7 +65,7 @@ class Mailbox:
 
 
 class Site:
-    """Embedded by default. With both URLs: web, a worker and beat as separate processes."""
+    """Embedded by default. With both URLs: web, both workers and beat as separate processes."""
 
     def __init__(
         self, folder: Path, *, database_url: str = "", redis_url: str = "", workers: int = 1, **variables: str
@@ -77,7 +84,12 @@ class Site:
         }
         commands = {"web": [*MKQ, "serve", "--port", str(self.port), "--workers", str(workers)]}
         if redis_url:
-            commands |= {"worker": [*CELERY, "worker", "--concurrency", "2"], "beat": [*CELERY, "beat"]}
+            worker = [*CELERY, "worker", "--without-mingle", "--without-gossip"]
+            commands |= {
+                "worker": [*worker, "--queues", "general", "--concurrency", "2"],
+                "photo-worker": [*worker, "--queues", "photos", "--concurrency", "1", "--hostname", "photos"],
+                "beat": [*CELERY, "beat"],
+            }
         self.processes = {
             name: Process(command, log=folder / f"{name}.log", environment=self.environment)
             for name, command in commands.items()

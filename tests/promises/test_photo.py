@@ -137,19 +137,11 @@ def test_a_photo_leaves_no_trace_whether_it_is_traced_refused_or_crashes_the_tas
     assert "Tracing failed" in site.logs()
 
     fault.write_text(FAULTS[1])
-    try:
-        upload("photo", face)
-    except httpx.TransportError:  # an embedded worker takes the web server with it
-        assert settings.EMBEDDED
-    web = site.processes["web"]
-    wait_until(lambda: "WorkerLostError" in site.logs() or web.running.poll() is not None, what="the crash")
-    assert PhotoJob.objects.get().state == "tracing"
+    upload("photo", face)
+    assert outcome() == "failed"
+    assert "its process ended with -9" in site.logs()
     assert_no_trace()
     fault.unlink()
-    opened = set(written_files(site)) - at_start
-    if settings.EMBEDDED:
-        web.start()
-    at_start = set(written_files(site))
 
     upload("photo", face)
     assert outcome() == "traced"
@@ -157,5 +149,5 @@ def test_a_photo_leaves_no_trace_whether_it_is_traced_refused_or_crashes_the_tas
     assert outcome() == "refused"
     assert_no_trace()
 
-    opened |= set(written_files(site)) - at_start
+    opened = set(written_files(site)) - at_start
     assert {path for path in opened if not EXPECTED.fullmatch(path)} == set()

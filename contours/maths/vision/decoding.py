@@ -23,6 +23,10 @@ Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "BMP")
 # A progressive JPEG has about ten scans, and each costs a pass over the whole image.
 MAX_SCANS = 1000
+# Pillow walks a file's parts in Python, with a few reads for each. A real photo takes some thousands.
+MAX_READS = 200_000
+# It also joins EXIF segments by copying all so far. A camera writes one for each picture in the file.
+MAX_EXIF_SEGMENTS = 64
 # Some rare kinds of file take 16 bytes a pixel to decode, where others take up to 10.
 MAX_DEEP_PIXELS = 64_000_000
 MAX_SIDE = 65_535  # JPEG's own limit
@@ -42,6 +46,16 @@ class Decoded:
     could_be_finer: bool
 
 
+class _FewParts(io.BytesIO):
+    reads_left: float = MAX_READS
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        self.reads_left -= 1
+        if self.reads_left < 0:
+            raise PhotoRefused(Cause.CUT_OFF)
+        return super().read(size)
+
+
 def decode(photo: bytes, shrink_for: Callable[[tuple[int, int]], int], *, most_pixels: int) -> Decoded:
     """Decode a photo to at most `most_pixels`, or raise `PhotoRefused`.
 
@@ -51,7 +65,12 @@ def decode(photo: bytes, shrink_for: Callable[[tuple[int, int]], int], *, most_p
         raise PhotoRefused(Cause.EMPTY)
     if len(photo) > MAX_BYTES:
         raise PhotoRefused(Cause.TOO_MANY_BYTES)
-    with _failures_as_refusals(photo), Image.open(io.BytesIO(photo), formats=FORMATS) as image:
+    if photo.count(b"Exif\0\0") > MAX_EXIF_SEGMENTS:
+        raise PhotoRefused(Cause.CUT_OFF)
+    file = _FewParts(photo)
+    with _failures_as_refusals(photo), Image.open(file, formats=FORMATS) as image:
+        if image.format == "BMP":  # whose runs of pixels are read a byte at a time
+            file.reads_left = math.inf
         width, height = size = image.size
         limit = MAX_DEEP_PIXELS if _is_deep(image, photo) else MAX_PIXELS
         if width * height > limit or max(size) > MAX_SIDE:
