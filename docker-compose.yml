@@ -6,6 +6,7 @@ x-service: &service
   security_opt: ["no-new-privileges:true"]
   ulimits:
     core: 0  # a crash must not write a photo to disk
+    nofile: 65536  # each chat socket is an open file, and two in Caddy
   logging:
     driver: local  # which rotates
 

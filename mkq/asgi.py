@@ -14,18 +14,11 @@ warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronou
 def _application() -> object:
     """Built in a function, as these imports need the apps loaded."""
     from channels.routing import ProtocolTypeRouter
-    from django.urls import reverse
 
     from chat.routing import sockets
-    from contours.photos import UPLOAD_LIMIT
-    from mkq.hosting.body_limit import limit_bodies
+    from mkq.hosting.entrance import guarded
 
-    http = limit_bodies(
-        pages,
-        default=(2**20, "This request is larger than 1 MB."),
-        by_path={reverse("photo"): UPLOAD_LIMIT, reverse("api:photos"): UPLOAD_LIMIT},
-    )
-    return ProtocolTypeRouter({"http": http, "websocket": sockets})
+    return ProtocolTypeRouter({"http": guarded(pages), "websocket": sockets})
 
 
 application = _application()

@@ -10,6 +10,8 @@ from django.urls import reverse
 from contours.photos import UPLOAD_LIMIT
 from harness.site import MKQ, clean_environment
 from mkq.hosting.secret_key import stored_key
+from tests.chat.sockets import App
+from tests.factories import make_community, make_member
 
 
 def test_a_real_site_has_no_demo_pages(client, db):
@@ -84,6 +86,7 @@ def test_no_body_that_is_let_in_is_large_enough_to_spill_to_disk(settings):
 @pytest.mark.parametrize("declared", [True, False])
 def test_an_oversized_body_is_refused(site, route, megabytes, limit, declared):
     chunks = [bytes(2**20)] * megabytes
-    response = httpx.post(site.url + reverse(route), content=b"".join(chunks) if declared else iter(chunks))
+    body, app = b"".join(chunks) if declared else iter(chunks), App(site, make_member(make_community()))
+    response = httpx.post(site.url + reverse(route), content=body, headers=app.headers)
     assert response.status_code == 413
     assert limit in response.json()["errors"][0]["message"]

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
+from common import open_files
 from members.models import Member
 from mkq.demo import seeding
 from mkq.hosting.doctor import Verdict, examine_keys
@@ -47,6 +48,7 @@ class Command(BaseCommand):
         self.require_free_port(host, port)
         settings.SITE_URL = settings.PUBLIC_URL or f"http://localhost:{port}"
 
+        open_files.raise_limit()
         self.prepare()
         if not collected:
             call_command("collectstatic", interactive=False, verbosity=0)
