@@ -66,7 +66,7 @@ class Topic(models.Model):
         ]
 
     def __str__(self) -> str:
-        if self.kind == self.Kind.QUESTION:
+        if self.text and self.other:
             return _("%(this)s, or %(that)s?") % {"this": self.options[0], "that": self.options[1]}
         return translated(self.text)
 

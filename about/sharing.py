@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
-from uuid import UUID
 
 from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
@@ -75,9 +74,6 @@ class AboutThem:
         """Free text, which could name its writer, waits for two yeses."""
         answers = PromptAnswer.objects.filter(member=self.partner_id).select_related("topic")
         return list(answers) if self.mutual else []
-
-    def prompt(self, public_id: UUID) -> PromptAnswer | None:
-        return next((answer for answer in self.prompts if answer.public_id == public_id), None)
 
     @property
     def openers(self) -> list[Opener]:

@@ -89,7 +89,7 @@ class MessagesView(ListAPIView[Message]):
         """Send a message. Sending the same `id` again returns the first message, and adds none."""
         side = chat_for(request.user, public_id)
         given = validated(NewMessageSerializer, request.data)
-        message = send_message(side=side, text=given["text"], client_id=given["id"])
+        message = send_message(side=side, text=given["text"], client_id=given["id"], prompt=given["prompt"])
         return Response(self.get_serializer(message).data, status=201)
 
 

@@ -11,6 +11,7 @@ from django.db.models import OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
+from about.models import PromptAnswer
 from chat.chats import Ended, lock_chat
 from chat.models import LONGEST_MESSAGE, Message, Preference, Seat
 from chat.nudges import announce_change
@@ -44,15 +45,20 @@ def messages_of(side: Side) -> QuerySet[Message]:
     return Message.objects.filter(match=side.match_id)
 
 
-def send_message(*, side: Side, text: str, client_id: UUID | None = None) -> Message:
-    """Store a message and nudge both members. A second try with one `client_id` returns the first."""
+def send_message(
+    *, side: Side, text: str, client_id: UUID | None = None, prompt: UUID | None = None
+) -> Message:
+    """Store a message and nudge both members. A second try with one `client_id` returns the first.
+
+    `prompt` names what the partner wrote under a prompt. If that has gone, the message quotes nothing.
+    """
     text = clean_text(text, longest=LONGEST_MESSAGE)
     limit(side.member, "message", times=MESSAGES_A_MINUTE, per=timedelta(minutes=1))
     message = Message(
         match_id=side.match_id, sender_id=side.member_id, client_id=client_id or uuid4(), text=text
     )
     try:
-        _append(side, message)
+        _append(side, message, prompt)
     except IntegrityError:
         return messages_of(side).get(sender=side.member_id, client_id=message.client_id)
     return message
@@ -64,12 +70,14 @@ def _last_message() -> QuerySet[Message, Any]:
 
 
 @transaction.atomic
-def _append(side: Side, message: Message) -> None:
+def _append(side: Side, message: Message, prompt: UUID | None) -> None:
     # The lock lasts until the commit, so no reader sees a number before all lower ones.
     lock_chat(side)
     assert side.partner_id
     [(last_number, last_sender)] = _last_message.rows(match=side.match_id) or [(0, side.member_id)]
     message.number = last_number + 1
+    if prompt and (theirs := PromptAnswer.objects.filter(member=side.partner_id, public_id=prompt).first()):
+        message.prompt, message.quoted = theirs.topic.text, theirs.text
     message.save()
     if side.match.talking_at is None and last_sender != side.member_id:
         side.match.talking_at = message.sent_at

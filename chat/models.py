@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from about.models import translated
 from matching.models.matches import Match, Side
 from members.models import Member
 
@@ -21,6 +22,9 @@ class Message(models.Model):
     sender = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+", db_index=False)
     client_id = models.UUIDField(default=uuid.uuid4)  # chosen by the sender, who may then retry
     text = models.TextField()
+    # The partner's prompt that this answers, and their words under it, copied as they may be changed.
+    prompt = models.TextField(blank=True, db_default="", default="")
+    quoted = models.TextField(blank=True, db_default="", default="")
     sent_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -31,6 +35,10 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return f"Message {self.pk}"
+
+    @property
+    def quote(self) -> dict[str, str] | None:
+        return {"prompt": translated(self.prompt), "text": self.quoted} if self.quoted else None
 
 
 class Seat(models.Model):

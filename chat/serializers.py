@@ -14,8 +14,14 @@ def message_data(message: Message, viewer_id: int) -> dict[str, Any]:
         "number": message.number,
         "mine": message.sender_id == viewer_id,
         "text": message.text,
+        "quote": message.quote,
         "sent_at": message.sent_at.isoformat(),
     }
+
+
+class QuoteSerializer(serializers.Serializer):
+    prompt = serializers.CharField()
+    text = serializers.CharField()
 
 
 class MessageSerializer(serializers.Serializer):
@@ -23,6 +29,7 @@ class MessageSerializer(serializers.Serializer):
     number = serializers.IntegerField(help_text="1, 2, 3... within the chat, without gaps.")
     mine = serializers.BooleanField()
     text = serializers.CharField()
+    quote = QuoteSerializer(allow_null=True, help_text="The written prompt that the message answers.")
     sent_at = serializers.DateTimeField()
 
     def to_representation(self, message: Message) -> dict[str, Any]:
@@ -32,6 +39,11 @@ class MessageSerializer(serializers.Serializer):
 class NewMessageSerializer(serializers.Serializer):
     id = serializers.UUIDField(help_text="Choose one at random, and send the same one when you retry.")
     text = serializers.CharField(help_text=f"At most {LONGEST_MESSAGE:,} characters.")
+    prompt = serializers.UUIDField(
+        allow_null=True,
+        default=None,
+        help_text="The id of one of your partner's prompts, to answer it. One that has gone is not quoted.",
+    )
 
 
 class ReadSerializer(serializers.Serializer):

@@ -101,7 +101,9 @@ class ChatSocket(MemberSocket):
         def store() -> Message:
             self.check_login()
             given = validated(NewMessageSerializer, command)
-            return send_message(side=self.side, text=given["text"], client_id=given["id"])
+            return send_message(
+                side=self.side, text=given["text"], client_id=given["id"], prompt=given["prompt"]
+            )
 
         message = await in_thread(store)
         if message.number == self.cursor + 1:

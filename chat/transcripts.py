@@ -12,6 +12,7 @@ def transcript(side: Side, *, last: int) -> list[dict[str, Any]]:
     newest = Message.objects.filter(match=side.match_id).order_by("-number")[:last]
     return [
         {"number": m.number, "mine": m.sender_id == side.member_id, "text": m.text, "sent_at": m.sent_at}
+        | ({"quote": m.quote} if m.quote else {})
         for m in reversed(newest)
     ]
 

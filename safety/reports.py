@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from about.personal_data import prompts_of
 from chat.models import Seat
 from chat.transcripts import transcript
 from common.limits import limit
@@ -42,7 +43,8 @@ def report_match(*, side: Side, reason: Report.Reason, note: str = "", block: bo
         "address_hash": blocks.partners_hash(side),
     }
     report = Report.objects.filter(decided_at=None, **filed).last()
-    if not (report and _add_what_is_new(report, evidence["messages"])):
+    same_prompts = report and report.evidence.get("prompts", []) == evidence["prompts"]
+    if not (report and same_prompts and _add_what_is_new(report, evidence["messages"])):
         report = Report.objects.create(evidence=evidence, **filed)
         notify(member_ids=_moderators_of(report, side.member), kind=Notice.Kind.REPORT, key=str(report.pk))
     if block:
@@ -82,5 +84,7 @@ def _evidence(side: Side) -> dict[str, Any]:
         "name": partner and partner.display_name,
         "age": partner and partner.age,
         "contact": swapped.values_list("contact", flat=True).first(),
+        # Only two yeses showed them to the reporter.
+        "prompts": prompts_of(partner) if partner and side.match.mutual_at else [],
         "messages": transcript(side, last=MOST_MESSAGES),
     }

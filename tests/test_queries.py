@@ -25,10 +25,11 @@ QUERIES = {
         inbox look never-match notification-settings report unmatch unsubscribe
     """,
     5: """
-        api:about api:match contour match mfa_index photo photo-job rate you your-type
+        api:about contour mfa_index photo photo-job rate you your-type
     """,
-    6: "chat past-matches",
+    6: "past-matches",
     7: "about home",
+    8: "api:match chat match",
     27: "api:export",
 }
 

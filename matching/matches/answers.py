@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from matching.models.matches import Answer, Match, Side
+from matching.models.tastes import Taste
 from members.blocks import blocked_between
 from members.models import Member
 from notifications.models import Notice
@@ -29,7 +30,9 @@ def answer_match(*, side: Side, answer: Answer) -> None:
         raise ValidationError(_("This match is no longer taking answers."), code="closed")
     now = timezone.now()
     side.answer, side.answered_at, side.opened_at = answer, now, side.opened_at or now
-    side.save(update_fields=["answer", "answered_at", "opened_at"])
+    side.saw_exact = bool(side.partner and side.partner.shows_exact)
+    side.save(update_fields=["answer", "answered_at", "opened_at", "saw_exact"])
+    Taste.objects.filter(pk=side.member_id).update(answers=F("answers") + 1)  # so it is fitted again
     _open_chat_if_mutual(side)
 
 

@@ -8,6 +8,7 @@ from rest_framework.generics import ListAPIView
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from about.api import AboutThemSerializer
 from common.api.base import validated
 from contours.maths.geometry.drawing import svg
 from matching.matches.answers import answer_match, mark_opened
@@ -16,15 +17,18 @@ from matching.matches.introductions import Introduction, introduction_for
 from matching.matches.meetings import awaits_answer, say_if_met
 from matching.models.matches import Answer, Met, Side
 from members.api.access import ApiRequest
+from members.models import Gender
 
 
 class IntroductionSerializer(serializers.Serializer):
     name = serializers.CharField(allow_null=True, help_text="Null until two yeses.")
+    gender = serializers.ChoiceField(Gender.choices)
     age = serializers.IntegerField()
     height_cm = serializers.IntegerField(allow_null=True)
     community = serializers.CharField()
     why = serializers.CharField(help_text="Why they suit you.")
     is_demo = serializers.BooleanField()
+    about = AboutThemSerializer()
     svg = serializers.SerializerMethodField(help_text="The veiled contour, or after two yeses the exact one.")
 
     def get_svg(self, them: Introduction) -> str:

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from about.sharing import AboutThem
 from contours.maths.geometry.layout import unpack
 from contours.maths.geometry.looks import Look
 from contours.own_look import look_shown
 from contours.shown import Shown, face_shown
 from matching.models.matches import Side
 from matching.tastes.your_type import why_it_suits
-from members.models import Member
+from members.models import Gender, Member
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Introduction:
     height_cm: int | None
     community: str
     is_demo: bool
+    about: AboutThem
     # Only after two yeses:
     name: str | None = None
     exact: np.ndarray | None = None
@@ -30,6 +32,10 @@ class Introduction:
     @property
     def mutual(self) -> bool:
         return self.exact is not None
+
+    @property
+    def gender_label(self) -> str:
+        return str(Gender(self.gender).label)
 
     @property
     def points(self) -> np.ndarray:
@@ -56,6 +62,7 @@ def introduction_for(side: Side) -> Introduction | None:
         height_cm=partner.height_cm,
         community=str(partner.community or ""),
         is_demo=partner.is_demo,
+        about=AboutThem(side.member_id, partner.pk, side.match.created_at, mutual),
         name=partner.display_name if mutual else None,
         exact=partner.contour.points if mutual else None,
     )

@@ -88,6 +88,7 @@ class Side(models.Model):
     reminded_at = models.DateTimeField(null=True)
     answer = models.CharField(max_length=3, choices=Answer, blank=True)
     answered_at = models.DateTimeField(null=True)
+    saw_exact = models.BooleanField(db_default=False)  # the answer was to the exact contour, and not a veil
     met = models.CharField(max_length=6, choices=Met, blank=True, db_default="")
     left_at = models.DateTimeField(null=True)  # unmatched or blocked
     # Kept here, as looking the partner up among the member's blocks would show who is whose mailbox.

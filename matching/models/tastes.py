@@ -37,6 +37,7 @@ class Taste(models.Model):
     member = models.OneToOneField(Member, models.CASCADE, primary_key=True, related_name="taste")
     ratings = models.PositiveIntegerField(default=0)
     revision = models.PositiveIntegerField(default=0)  # goes up with every change to the member's ratings
+    answers = models.PositiveIntegerField(db_default=0)  # and this with every yes or no that they give
     packed = models.BinaryField(
         default=b""
     )  # a `matching.tastes.refitting.RECORD`, which says what it was fitted on

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from numpy.typing import NDArray
 
 from contours.maths.geometry.layout import unpack
@@ -21,18 +21,16 @@ from matching.maths.taste_model import (
     fit_members,
     veil_vectors,
 )
-from matching.maths.taste_model.answers import fit_answers
 from matching.maths.taste_model.prior import FORMAT
-from matching.models.matches import Answer, Side
 from matching.models.tastes import Rating
+from matching.tastes.answered import calibrate, faces_answered
 from matching.tastes.crowd import SitePrior, current_prior, prior_is_due, read_ratings, refit_prior
 from members.models import Member
 
 BLOCK = 2_000
-MOST_ANSWERS = 200_000
 
-# A record counts only while its stamp fits: the format, prior, revision of the ratings, contour and gender.
-# The stamp is read before the ratings are, so a rating that arrives meanwhile leaves the record stale.
+# A record counts only while its stamp fits: the format, prior, changes to ratings and answers, contour
+# and gender. The stamp is read first, so a rating that arrives meanwhile leaves the record stale.
 RECORD = np.dtype(
     [
         ("stamp", "<i8", 5),
@@ -53,6 +51,8 @@ class Vectors:
     shown: NDArray  # of the face that matches see
     families: NDArray
     tastes: Tastes
+    interests: NDArray  # the product of two rows counts what the two share
+    shared_weight: float  # the log-odds of a yes that each such thing adds
     prior: TastePrior
 
     @property
@@ -65,19 +65,12 @@ def load_vectors(members: QuerySet[Member]) -> Vectors:
     site = current_prior()
     ids, seeks, records, _ = _fresh_records(members, site)
     tastes = Tastes.of(records["vector"].copy(), records["spreads"], seeks)
-
-    answered = Side.objects.filter(member__in=members.values("pk")).exclude(answer="").order_by("-pk")
-    columns = [("member", "i8"), ("predicted_rating", "f8"), ("answer", "U3")]
-    answers = np.fromiter(answered.values_list(*dict(columns))[:MOST_ANSWERS], dtype=columns)
-    answers = answers[np.isin(answers["member"], ids)]
-    who = np.searchsorted(ids, answers["member"])
-    sharpness, leniency, own = fit_answers(
-        who, answers["predicted_rating"], tastes.spread[who], answers["answer"] == Answer.YES.value, len(ids)
-    )
+    found, interests = calibrate(members, ids, tastes.spread)
+    tastes = tastes.calibrated(found.sharpness, found.leniency + found.own_leniency)
     faces, families = records["face"].copy(), records["family"].copy()
     unveiled = np.isin(ids, members.filter(shows_exact=True).values_list("pk", flat=True)) | (families < 0)
     shown = np.where(unveiled[:, None], faces, veil_vectors(site.prior)[families])
-    return Vectors(ids, faces, shown, families, tastes.calibrated(sharpness, leniency + own), site.prior)
+    return Vectors(ids, faces, shown, families, tastes, interests, found.shared_weight, site.prior)
 
 
 def refit_tastes(*, force: bool = False) -> None:
@@ -100,7 +93,7 @@ def _fresh_records(members: QuerySet[Member], site: SitePrior) -> tuple[NDArray,
     """The members' ids, the genders they seek, their records, and the rows that had to be computed."""
     seeking = [f"seeks_{gender}" for gender in GENDERS]
     found = members.order_by("pk").values_list(
-        "taste__packed", "gender", "taste__revision", "contour__pk", "pk", *seeking
+        "taste__packed", "gender", F("taste__revision") + F("taste__answers"), "contour__pk", "pk", *seeking
     )
     blank = bytes(RECORD.itemsize)
     stored, facts = bytearray(), []
@@ -122,7 +115,9 @@ def _compute(ids: NDArray, stamps: NDArray, site: SitePrior) -> NDArray:
     records["stamp"], records["family"] = stamps, -1
     given, _ = read_ratings(Rating.objects.filter(member__in=ids.tolist()), site.cards)
     given = Ratings(np.searchsorted(ids, given.members), given.cards, given.values)
-    records["vector"], records["spreads"] = fit_members(site.prior, given, len(ids))
+    records["vector"], records["spreads"] = fit_members(
+        site.prior, given, len(ids), faces_answered(ids, site.prior)
+    )
     if contours := dict(Contour.objects.filter(member__in=ids.tolist()).values_list("member", "packed")):
         rows = np.searchsorted(ids, list(contours))
         faces, genders = at_rest([unpack(packed) for packed in contours.values()]), stamps[rows, -1]

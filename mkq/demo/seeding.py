@@ -19,6 +19,7 @@ from matching.tastes.crowd import current_prior, seeks_of
 from matching.tastes.refitting import refit_tastes
 from members.models import Community, Gender, Member, Pool
 from members.models.member import OLDEST, YOUNGEST
+from mkq.demo.interests import give_interests
 from mkq.demo.looks import give_look
 from mkq.demo.shortcuts import publish_pairs, store_ratings
 from notifications.models import Notice
@@ -57,7 +58,9 @@ def seed_demo() -> None:
         _join(community, login, gender, list(Gender), age=22, rng=rng)
         for login, gender in zip(PAIR, Gender, strict=False)
     ]
-    _rate([*pair, *_generate_members(community, rng)], rng)
+    everybody = [*pair, *_generate_members(community, rng)]
+    _rate(everybody, rng)
+    give_interests(everybody, rng)
     refit_tastes(force=True)
 
     round_ = publish_pairs(pool=pool, pairs=[(pair[0], pair[1])])

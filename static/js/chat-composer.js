@@ -55,8 +55,9 @@ export function compose({ store, onSend, onType }) {
     write("");
   });
   document.querySelector("#openers").addEventListener("click", ({ target }) => {
-    if (!target.matches("button")) return;
-    write(target.textContent);
+    const opener = target.closest("button");
+    if (!opener) return;
+    if (!opener.dataset.prompt) write(opener.textContent);
     box.focus();
   });
   addEventListener("storage", ({ key }) => {

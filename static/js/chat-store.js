@@ -24,8 +24,9 @@ export class Store {
     return outbox.waiting().filter(outbox.page.sendsItself);
   }
 
-  add(text) {
-    outbox.add("chat", this.match, { text, mine: true });
+  // `answering` is the prompt's id and its quote, if the message answers one.
+  add(text, answering) {
+    outbox.add("chat", this.match, { text, mine: true, ...answering });
   }
 
   remove(id) {

@@ -31,12 +31,18 @@ function dayNumber(moment) {
 const dayOf = (moment) => [words.today, words.yesterday][dayNumber(new Date()) - dayNumber(moment)] ?? calendar.format(moment);
 const keyOf = ({ mine, id }) => `${mine}:${id}`;
 
-function newItem({ mine, text }) {
+function newItem({ mine, text, quote }) {
   const item = template.cloneNode(true);
   item.classList.toggle("mine", mine);
   item.querySelector(".author").textContent = `${mine ? words.you : words.name}:`;
   item.querySelector(".text").textContent = text;
   item.querySelector(".text").classList.toggle("emoji", FEW_EMOJI.test(text));
+  if (quote) {
+    item.querySelector(".quote small").textContent = quote.prompt;
+    item.querySelector(".quote q").textContent = quote.text;
+  } else {
+    item.querySelector(".quote").remove();
+  }
   if (!mine) item.querySelector(".mark").remove();
   return item;
 }

@@ -1,6 +1,7 @@
 // One chat. The server's numbers give the order, and a message's own id makes it safe to send twice.
 
 import { api } from "./api.js";
+import { takeAnswering } from "./chat-answering.js";
 import { compose } from "./chat-composer.js";
 import { Link } from "./chat-link.js";
 import { Store } from "./chat-store.js";
@@ -120,13 +121,13 @@ function sendNext() {
   const [next] = store.waiting;
   if (!caughtUp || !next || inFlight === next.id) return;
   inFlight = next.id;
-  link.send({ type: "send", id: next.id, text: next.text }, { expectsAnswer: true });
+  link.send({ type: "send", id: next.id, text: next.text, prompt: next.prompt }, { expectsAnswer: true });
 }
 
 const composer = compose({
   store,
   onSend(text) {
-    store.add(text);
+    store.add(text, takeAnswering());
     typedAt = -Infinity;
     skipToEnd();
     draw({ arriving: true });

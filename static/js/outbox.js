@@ -9,7 +9,7 @@ const LONGEST_PAUSE = 5_000;
 
 // The request for each kind. Each must be safe to repeat, as its answer may be lost.
 const REQUESTS = {
-  chat: ({ subject, id, text }) => ["POST", `/api/v1/chats/${subject}/messages/`, { id, text }],
+  chat: ({ subject, id, text, prompt }) => ["POST", `/api/v1/chats/${subject}/messages/`, { id, text, prompt }],
   rating: ({ subject, value }) => [value ? "PUT" : "DELETE", `/api/v1/cards/${subject}/rating/`, { value }],
 };
 

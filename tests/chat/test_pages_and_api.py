@@ -126,7 +126,7 @@ def test_queries_do_not_grow_with_chats_or_messages(api, pages, community, membe
     browser, app = pages(member), api(member)
     for client, address, queries in [
         (browser, reverse("inbox"), 4),
-        (browser, url("chat", match), 6),
+        (browser, url("chat", match), 8),
         (browser, reverse("chat-settings"), 4),
         (app, reverse("api:chats"), 4),
         (app, url("api:chat", match), 5),

@@ -151,7 +151,7 @@ def test_answers_give_back_a_planted_calibration():
     rng = np.random.default_rng(0)
     members, ratings, own = rng.integers(300, size=6000), rng.normal(4.5, 1, 6000), rng.normal(0, 0.7, 300)
     yeses = rng.logistic(size=6000) < 0.5 * 1.702 * (ratings - 4.5) + 1 + own[members]
-    sharpness, leniency, found = fit_answers(members, ratings, np.ones(6000), yeses, 300)
+    sharpness, leniency, found, _ = fit_answers(members, ratings, np.ones(6000), yeses, 300)
     assert (sharpness, leniency) == pytest.approx((0.5, 1), abs=0.12)
     assert np.corrcoef(found, own)[0, 1] > 0.7
     assert fit_answers(members, ratings, np.ones(6000), ratings < 4.5, 300)[0] > 0

@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import log_ndtr
 
 from matching.maths.taste_model.descriptors import GENDER_COUNT
 from matching.maths.taste_model.prior import DIMENSIONS, TastePrior
@@ -12,6 +13,8 @@ from matching.maths.taste_model.ratings import Ratings
 YES = 4.5  # until answers say otherwise, a yes is a rating of 5 or more
 PROBIT_TO_LOGIT = 1.702
 CONSISTENCY_INERTIA = 20  # ratings; how slowly a member comes to count as more or less noisy than most
+ANSWER_LENIENCY = 1.5  # points of the scale; the standard deviation of where a member's yes begins
+ANSWER_NOISE = 1.5  # an answer's variance over a rating's, since a card shows more than a face
 _NONE = np.empty(0, dtype=int)
 
 
@@ -36,6 +39,30 @@ class Posterior:
         noisiness = (CONSISTENCY_INERTIA + misfit) / (CONSISTENCY_INERTIA + cards.shape[-1])
         return cls(prior, vector, covariance, np.asarray(noisiness))
 
+    def taught_by(self, faces: NDArray, signs: NDArray) -> "Posterior":
+        """After answers to `faces`, (..., answers, DIMENSIONS). A sign is 1 for yes, -1 for no, 0 for none.
+
+        Each is a probit observation, taken in by matching moments (Opper 1998). How readily the member says
+        yes is one more unknown, so that saying yes to everybody teaches little about faces.
+        """
+        # The leniency takes the place of the crowd's weight, which is known to be 1.
+        mean = self.vector.copy()
+        mean[..., 0] = 0
+        covariance = np.zeros((*mean.shape, DIMENSIONS))
+        covariance[..., 0, 0], covariance[..., 1:, 1:] = ANSWER_LENIENCY**2, self.covariance
+        noise = ANSWER_NOISE * (self.prior.noise + self.prior.unexplained.mean())
+        for face, sign in zip(np.moveaxis(faces, -2, 0), np.moveaxis(signs, -1, 0), strict=True):
+            x = np.concatenate([np.ones_like(face[..., :1]), face[..., 1:]], axis=-1)
+            gain = (covariance @ x[..., None])[..., 0]
+            spread = np.sqrt((gain * x).sum(axis=-1) + noise)
+            z = sign * (face[..., 0] + (mean * x).sum(axis=-1) - YES) / spread
+            surprise = abs(sign) * np.exp(-(z**2) / 2 - log_ndtr(z)) / np.sqrt(2 * np.pi)
+            mean += (sign * surprise / spread)[..., None] * gain
+            shrinking = (surprise * (surprise + z) / spread**2)[..., None] * gain
+            covariance -= shrinking[..., :, None] * gain[..., None, :]
+        mean[..., 0] = 1
+        return replace(self, vector=mean, covariance=covariance[..., 1:, 1:])
+
     def doubt(self, faces: NDArray, genders: NDArray) -> NDArray:
         """The standard deviation of the member's true liking of each face about the prediction."""
         variance = (faces[:, 1:] @ self.covariance * faces[:, 1:]).sum(axis=-1)
@@ -54,13 +81,20 @@ class Posterior:
         return float(1 - (self.covariance * scatter).sum() / np.trace(scatter))
 
 
-def fit_members(prior: TastePrior, ratings: Ratings, members: int) -> tuple[NDArray, NDArray]:
-    """The vectors and `spreads` of members 0 to `members` - 1, whether or not they have rated."""
+def fit_members(
+    prior: TastePrior, ratings: Ratings, members: int, answers: tuple[NDArray, NDArray] | None = None
+) -> tuple[NDArray, NDArray]:
+    """The vectors and `spreads` of members 0 to `members` - 1, whether or not they have rated.
+
+    `answers` are the faces and signs of `taught_by`, with a row for each member.
+    """
     stranger = Posterior.of(prior)
     vectors = np.full((members, DIMENSIONS), stranger.vector, dtype=np.float32)
     spreads = np.full((members, GENDER_COUNT), stranger.spreads(), dtype=np.float32)
     for batch, cards, values in ratings.batches():
         posterior = Posterior.of(prior, cards, values)
+        if answers:
+            posterior = posterior.taught_by(answers[0][batch], answers[1][batch])
         vectors[batch], spreads[batch] = posterior.vector, posterior.spreads()
     return vectors, spreads
 
