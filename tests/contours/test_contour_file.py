@@ -1,10 +1,15 @@
 import base64
 import io
+import json
+import os
+import subprocess
+import sys
 from contextlib import suppress
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from django.core.management import CommandError, call_command
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -16,6 +21,7 @@ from contours.maths.geometry.looks import Look
 from contours.maths.geometry.shape_model import GENDERS, shipped
 from contours.maths.vision import trace
 from contours.maths.vision.refusals import Cause, PhotoRefused
+from tests.factories import portrait
 
 FACE = shipped("man").sample(1, np.random.default_rng(1))[0]
 SVG = write(Carried(FACE, 1), "svg")
@@ -105,3 +111,21 @@ def test_a_damaged_file_is_read_or_refused(from_the_end, junk):
     with suppress(ValueError):
         if carried := contour_file.read(SVG[:-from_the_end] + junk + SVG[-from_the_end:][len(junk) :]):
             assert np.isfinite(carried.points).all() or not is_plausible(carried.points)
+
+
+def test_the_command_saves_the_same_file_and_prints_no_warnings(tmp_path):
+    photo, saved = tmp_path / "me.png", tmp_path / "contour.png"
+    photo.write_bytes(portrait())
+    command = [sys.executable, "-m", "mkq", "contour", "--json", "--save", saved, photo]
+    run = subprocess.run(
+        command, capture_output=True, check=True, env=os.environ | {"MKQ_DATA_DIR": str(tmp_path)}
+    )
+    assert run.stderr == b""
+    assert saved.read_bytes() == write(Carried(np.array(json.loads(run.stdout)["points"], "f4"), 1), "png")
+
+
+@pytest.mark.parametrize(("name", "advice"), [("me.svg", "exists"), ("me.jpg", ".png or .svg")])
+def test_the_command_saves_over_nothing(tmp_path, name, advice):
+    (tmp_path / "me.svg").write_bytes(SVG)
+    with pytest.raises(CommandError, match=advice):
+        call_command("contour", "--save", str(tmp_path / name), str(tmp_path / "me.svg"))
