@@ -59,3 +59,8 @@ def face_shown(member: Member, family: int | None = None) -> Shown:
 
 def family_for(member: Member) -> int:
     return int(family_of(at_rest(member.contour.points)[None], gender_code(member.gender))[0])
+
+
+def choose_face_shown(*, member: Member, shows_exact: bool) -> None:
+    member.shows_exact = shows_exact
+    member.save(update_fields=["shows_exact"])

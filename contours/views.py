@@ -15,7 +15,6 @@ from contours.consent import give_consent, has_consented
 from contours.downloads import contour_file
 from contours.maths.vision.refusals import MAX_BYTES, Cause
 from contours.models import Contour, PhotoJob
-from contours.shown import Shown, family_for
 from members.access import MemberRequest, member_required
 
 
@@ -94,8 +93,7 @@ def keep(request: MemberRequest, public_id: UUID) -> HttpResponse:
 def own_contour(request: MemberRequest) -> HttpResponse:
     if not (contour := Contour.objects.filter(member=request.user).first()):
         return redirect("photo")
-    context = {"exact": contour.points, "veiled": Shown.veil(family_for(request.user)).points}
-    return render(request, "contours/contour.html", context)
+    return render(request, "contours/contour.html", {"points": contour.points})
 
 
 @member_required

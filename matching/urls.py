@@ -1,3 +1,9 @@
 from django.urls import include, path
 
-urlpatterns = [path("", include("matching.tastes.views")), path("", include("matching.matches.views"))]
+from matching.matches.own_card import own_card
+
+urlpatterns = [
+    path("", include("matching.tastes.views")),
+    path("", include("matching.matches.views")),
+    path("you/card/", own_card, name="own-card"),
+]

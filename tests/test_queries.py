@@ -22,14 +22,16 @@ QUERIES = {
     """,
     4: """
         api:cards api:chat api:chat-messages api:next-round api:taste block chat-settings consent decisions
-        inbox look never-match notification-settings report unmatch unsubscribe
+        contour inbox look never-match notification-settings report unmatch unsubscribe
     """,
     5: """
-        api:about contour mfa_index photo photo-job rate you your-type
+        api:about mfa_index photo photo-job rate you your-type
     """,
     6: "past-matches",
     7: "about home",
     8: "api:match chat match",
+    9: "api:own-card",
+    10: "own-card",
     27: "api:export",
 }
 

@@ -1,8 +1,10 @@
 """All that a member may know of their match. Pages, the API and the chat show nothing beyond this."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 import numpy as np
+from django.utils.translation import gettext as _
 
 from about.sharing import AboutThem
 from contours.maths.geometry.layout import unpack
@@ -16,7 +18,7 @@ from members.models import Gender, Member
 
 @dataclass(frozen=True)
 class Introduction:
-    viewer: Member
+    viewer: Member | None  # none when members look at their own card
     shown: Shown  # before two yeses
     look: Look
     gender: str
@@ -44,6 +46,8 @@ class Introduction:
     @property
     def why(self) -> str:
         """From the face shown, so that the words give no more of the exact contour away."""
+        if self.viewer is None:
+            return _("Here, each match reads why this face suits their taste.")
         return why_it_suits(self.viewer, self.shown, self.gender)
 
 
@@ -53,18 +57,31 @@ def introduction_for(side: Side) -> Introduction | None:
     if partner is None or side.stage == Side.Stage.OVER:
         return None
     mutual = side.stage == Side.Stage.MUTUAL
-    return Introduction(
+    return introduce(
+        partner,
         viewer=side.member,
         shown=_shown(side, partner),
-        look=look_shown(partner, mutual=mutual),
-        gender=partner.gender,
-        age=partner.age,
-        height_cm=partner.height_cm,
-        community=str(partner.community or ""),
-        is_demo=partner.is_demo,
-        about=AboutThem(side.member_id, partner.pk, side.match.created_at, mutual),
-        name=partner.display_name if mutual else None,
-        exact=partner.contour.points if mutual else None,
+        matched_at=side.match.created_at,
+        mutual=mutual,
+    )
+
+
+def introduce(
+    member: Member, *, viewer: Member | None, shown: Shown, matched_at: datetime, mutual: bool
+) -> Introduction:
+    """With no viewer, it is as somebody would see it who had everything in common with the member."""
+    return Introduction(
+        viewer=viewer,
+        shown=shown,
+        look=look_shown(member, mutual=mutual),
+        gender=member.gender,
+        age=member.age,
+        height_cm=member.height_cm,
+        community=str(member.community or ""),
+        is_demo=member.is_demo,
+        about=AboutThem((viewer or member).pk, member.pk, matched_at, mutual),
+        name=member.display_name if mutual else None,
+        exact=member.contour.points if mutual else None,
     )
 
 

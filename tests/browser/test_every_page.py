@@ -86,6 +86,8 @@ def settled(community):
         "you",
         "profile",
         "contour",
+        "look",
+        "own-card",
         "notification-settings",
         "chat-settings",
     ]:

@@ -62,7 +62,11 @@ TABLE = [
     (ACCOUNT, "mfa_view_recovery_codes mfa_generate_recovery_codes decisions export erase under-18"),
     (Rule(ACCOUNT.admits - STAFF), "no-community"),
     (MEMBERS, "you me profile pause resume notification-settings push chat-settings"),
-    (MEMBERS, "consent photo photos contour contour-svg contour-png contour-picture look look-preview"),
+    (
+        MEMBERS,
+        "consent photo photos contour contour-svg contour-png contour-picture",
+    ),
+    (MEMBERS, "look look-preview own-card"),
     (MEMBERS, "rate cards rating your-type taste next-round matches inbox chats unread"),
     (MEMBERS, "never-match clear-never-match unlist past-matches reports"),
     (MEMBERS, "about topics"),
