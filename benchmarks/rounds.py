@@ -1,195 +1,203 @@
-"""How many mutual yeses a round finds in the reference world, and how close to the optimum, how fast.
+"""What a round gives simulated members, and how close to the optimum it comes, how fast.
 
-All of it is a simulation. The full run takes about twelve minutes, most of them the baseline's.
+Each world is put into a throwaway site, and its matches are those that `run_round` publishes there.
 """
 
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from scipy.special import expit
+from django.core.management import call_command
+from django.db import transaction
 from threadpoolctl import threadpool_limits
 
-from benchmarks.baseline import lasso_predictions
 from benchmarks.report import parser, show
-from contours.maths.geometry.shape_model import GENDERS
-from matching.maths.pairing import policy
+from harness.optimum import pair_by_assignment, pair_by_highs, worth_of
+from harness.site import attach, clean_environment
 from matching.maths.pairing.entrants import Entrants
-from matching.maths.pairing.solve import pair, pair_exactly
-from matching.maths.simulation import World, calibrate, yes_chance
-from matching.maths.simulation.study import Study
-from matching.maths.simulation.world import MEAN_RATING, NOISE
-from matching.maths.taste_model.posterior import PROBIT_TO_LOGIT, YES
+from matching.maths.pairing.solve import pair
+from matching.maths.simulation import World, yes_chance
+
+if TYPE_CHECKING:
+    from members.models import Pool
 
 T = TypeVar("T")
-NO_PAIRS = np.empty((0, 2), int)
-SITE, ROUNDS = 2000, 4
+FIELD_MEMBERS, FIELD_WOMEN, FIELD_RATINGS, ANSWERING = 1500, 0.65, 10, 0.5
+REFERENCE_MEMBERS, REFERENCE_RATINGS = 2000, 20
+CLUBS, SOLVABLE = range(12, 21), 200
 
 
-def entrants_of(
-    world: World, study: Study, left_out: np.ndarray | None = None, met: np.ndarray = NO_PAIRS
-) -> Entrants:
-    """The world's members under a site's default settings. All answer, and all seek any age."""
-    left_out = np.zeros(len(world), int) if left_out is None else left_out
-    age, presence = np.full(len(world), 20, np.uint8), np.ones(len(world), np.float32)
-    return Entrants(
-        gender=world.genders.astype(np.int8),
-        seeks=world.seeks,
-        age=age,
-        youngest=age,
-        oldest=age,
-        faces=study.faces,
-        tastes=study.tastes.vectors,
-        slope=study.tastes.slope,
-        offset=study.tastes.offset,
-        floors=policy.floors(study.tastes.vectors @ study.prior.mean_faces.T, 0, left_out),
-        presence=presence,
-        priority=policy.priority(left_out, presence),
-        barred=met,
+@contextmanager
+def undone() -> Iterator[None]:
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+@contextmanager
+def site_of(
+    world: World, ratings: int, *, age_reach: int | None = None
+) -> Iterator[tuple["Pool", np.ndarray]]:
+    """A new site that holds this world alone: its pool, and the members' ids."""
+    from harness.population import populate
+    from members.models import Community, Pool
+
+    with undone():
+        pool = Pool.objects.create(name="Simulated")
+        community = Community.objects.create(name=pool.name, pool=pool)
+        yield pool, populate(community, world, ratings=ratings, age_reach=age_reach)
+
+
+def published_pairs(pool: "Pool", ids: np.ndarray) -> np.ndarray:
+    from matching.rounds.running import run_round
+
+    with undone():
+        matches = run_round(pool=pool).matches.values_list("first", "second")
+        return ids.searchsorted(np.array(matches, int).reshape(-1, 2))
+
+
+def entrants_of(pool: "Pool") -> Entrants:
+    from matching.models.rounds import Round
+    from matching.rounds.gathering import gather
+    from matching.rounds.shards import Shard
+
+    with undone():
+        return gather(Shard(Round.objects.create(pool=pool, state=Round.State.PAIRING))).entrants
+
+
+def true_chances(world: World, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each pair who both answer: of two yeses, and of two that last."""
+    viewers, partners = pairs.ravel(), pairs[:, ::-1].ravel()
+    ratings = world.true_ratings(viewers, np.stack([world.shown_z[partners], world.z[partners]], axis=1))
+    mutual, lasting = (
+        yes_chance(each).reshape(-1, 2).prod(axis=1) for each in (ratings[:, 0], ratings.min(1))
     )
+    return mutual, lasting
 
 
-def with_true_tastes(world: World, entrants: Entrants) -> Entrants:
-    slope = np.full(len(world), PROBIT_TO_LOGIT / NOISE, np.float32)
-    return replace(
-        entrants,
-        faces=world.z.astype(np.float32),
-        tastes=world.weights.astype(np.float32),
-        slope=slope,
-        offset=(slope * (MEAN_RATING + world.bias - YES)).astype(np.float32),
-        floors=np.zeros_like(entrants.floors),
-    )
+def chat_share(world: World, pairs: np.ndarray) -> float:
+    """A member's partners answer independently, so this is the exact expectation."""
+    failing = np.log1p(-ANSWERING * true_chances(world, pairs)[1])
+    return float(1 - np.exp(np.bincount(pairs.ravel(), failing.repeat(2), len(world))).mean())
 
 
-def mutual_yeses(world: World, pairs: np.ndarray, seen: np.ndarray | None = None) -> float:
-    """Their true expected number, when the members of `pairs.ravel()` see these faces, or the exact ones."""
-    seen = world.z[pairs[:, ::-1].ravel()] if seen is None else seen
-    return yes_chance(world.true_ratings(pairs.ravel(), seen[:, None])).reshape(-1, 2).prod(axis=1).sum()
+def against_highs(entrants: Entrants, pairs: np.ndarray) -> dict[str, float]:
+    ours, best = worth_of(entrants, pairs), worth_of(entrants, pair_by_highs(entrants))
+    return {"share": ours.share_of(best), "more_left_out": ours.without_match - best.without_match}
 
 
-def greedy(world: World, scores: np.ndarray, met: np.ndarray = NO_PAIRS) -> np.ndarray:
-    """Pairs whose genders fit, taken in the order of their two scores' sum."""
-    fits = world.seeks[:, world.genders]
-    fits[tuple(met.T)] = False
-    candidates = np.argwhere(np.triu(fits & fits.T, 1))
-    taken: set[int] = set()
-    pairs = []
-    for one, other in candidates[np.argsort(-(scores + scores.T)[tuple(candidates.T)])].tolist():
-        if one not in taken and other not in taken:
-            taken |= {one, other}
-            pairs.append((one, other))
-    return np.array(pairs)
+def field_world(seed: int) -> dict[str, float]:
+    from members.models import Member
 
-
-def outcomes(members: int, seed: int) -> dict[str, float]:
-    """Mutual yeses in a round, and per round over four in a row. Only MKQ's members answer a veil."""
-    world, rng = World(SITE, seed), np.random.default_rng(seed)
-    study = calibrate(world)
-    world.seeks[members:] = False  # a quick run pairs only some of the site
-    lasso = np.zeros((SITE, SITE))
-    lasso[:members] = lasso_predictions(world, viewers=np.arange(members))
-    truth = with_true_tastes(world, entrants_of(world, study))
-    left_out = np.zeros(SITE, int)
-    choosers: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-        "random": lambda met: greedy(world, rng.random((SITE, SITE)), met),
-        "baseline": lambda met: greedy(world, lasso, met),
-        "true_tastes": lambda met: pair(replace(truth, barred=met), rng),
-        "exact": lambda met: pair(entrants_of(world, study, left_out, met), rng),
-    }
-    rounds: dict[str, list[np.ndarray]] = {name: [] for name in choosers}
-    for _ in range(ROUNDS):
-        for name, choose in choosers.items():
-            rounds[name].append(choose(np.concatenate([NO_PAIRS, *rounds[name]])))
-        left_out += 1
-        left_out[rounds["exact"][-1]] = 0
-
-    counts = {name: [mutual_yeses(world, pairs) for pairs in each] for name, each in rounds.items()}
-    ours = rounds["exact"]
-    counts["veiled"] = [mutual_yeses(world, pairs, world.shown_z[pairs[:, ::-1].ravel()]) for pairs in ours]
+    world = World(FIELD_MEMBERS, seed, women_share=FIELD_WOMEN)
+    with site_of(world, FIELD_RATINGS) as (pool, ids):
+        pairs, entrants = published_pairs(pool, ids), entrants_of(pool)
+        Member.objects.update(most_matches=1)
+        single = published_pairs(pool, ids)
     liking = yes_chance(world.true_ratings(slice(None), world.z))
-    appeal = np.average(liking, axis=0, weights=world.seeks[:, world.genders])
-    matched = np.isin(np.arange(members), np.concatenate(ours))
+    least_liked = np.average(liking, axis=0, weights=world.seeks[:, world.genders]).argsort()[
+        : len(world) // 10
+    ]
+    unmatched = entrants.count_matches(pairs) == 0
+    few = entrants.only(np.arange(SOLVABLE))
     return {
-        **{f"mutual_{name}": each[0] for name, each in counts.items()},
-        **{f"mutual_{name}_four_rounds": sum(each) / ROUNDS for name, each in counts.items()},
-        "mutual_predicted": entrants_of(world, study).mutual_chance(ours[0]).sum(),
-        "pairs": len(ours[0]),
-        "baseline_pairs": len(rounds["baseline"][0]),
-        "matched_in_four_rounds": matched.mean(),
-        "least_liked_matched_in_four_rounds": matched[appeal[:members].argsort()[: members // 10]].mean(),
+        "chat_share": chat_share(world, pairs),
+        "chat_share_single": chat_share(world, single),
+        "without_match": unmatched.mean(),
+        "without_match_least_liked": unmatched[least_liked].mean(),
+        "without_match_single": (entrants.count_matches(single) == 0).mean(),
+        "pairs": len(pairs),
+        "pairs_below_floor": worth_of(entrants, pairs).below_floor,
+        **against_highs(few, pair(few, np.random.default_rng(seed))),
     }
 
 
-def pair_densely(entrants: Entrants) -> np.ndarray:
-    """The plain way for two sides: the whole matrix, and SciPy's exact assignment."""
-    women, men = (np.flatnonzero(entrants.gender == gender) for gender in (0, 1))
-
-    def chances(viewers: np.ndarray, shown: np.ndarray) -> np.ndarray:
-        ratings = entrants.tastes[viewers] @ entrants.faces[shown].T
-        above_floor = ratings >= entrants.floors[viewers, entrants.gender[shown[0]], None]
-        return above_floor * expit(entrants.slope[viewers, None] * ratings + entrants.offset[viewers, None])
-
-    worth = chances(women, men) * chances(men, women).T
-    rows, columns = linear_sum_assignment(worth, maximize=True)
-    return np.column_stack([women[rows], men[columns]])[worth[rows, columns] > 0]
+def reference_world(seed: int) -> dict[str, float]:
+    world = World(REFERENCE_MEMBERS, seed)
+    with site_of(world, REFERENCE_RATINGS) as (pool, ids):
+        mutual, lasting = true_chances(world, published_pairs(pool, ids))
+    return {"lasting_share": lasting.sum() / mutual.sum(), "mutual": mutual.sum(), "lasting": lasting.sum()}
 
 
-def timed(work: Callable[[], T]) -> tuple[float, T]:
-    """Processor time on one thread."""
-    with threadpool_limits(1):
-        start = time.process_time()
-        result = work()
-        return time.process_time() - start, result
+def club(members: int, seed: int) -> dict[str, float]:
+    """With the field world's imbalance, and members who seek within three years of their own age."""
+    world = World(members, seed, women_share=FIELD_WOMEN)
+    with site_of(world, FIELD_RATINGS, age_reach=3) as (pool, ids):
+        pairs, entrants = published_pairs(pool, ids), entrants_of(pool)
+    everyone = np.arange(members)
+    return {
+        "could_meet": entrants.may_meet(everyone[:, None], everyone).any(axis=1).sum(),
+        "matched": len(np.unique(pairs)),
+        **against_highs(entrants, pairs),
+    }
 
 
-def two_sided(members: int, repeats: int) -> dict[str, float]:
+def timed(work: Callable[..., T], *arguments: object) -> tuple[float, T]:
+    """In processor time."""
+    start = time.process_time()
+    result = work(*arguments)
+    return time.process_time() - start, result
+
+
+def against_assignment(members: int, repeats: int) -> dict[str, float]:
+    """The exact solver can give only one match each. MKQ is timed at that, and at its usual three."""
     world = World(members)
-    world.seeks = np.eye(len(GENDERS), dtype=bool)[1 - world.genders]
-    entrants = entrants_of(world, calibrate(world))
-    runs = []
-    for seed in range(repeats):
-        dense_seconds, best = timed(partial(pair_densely, entrants))
-        seconds, ours = timed(partial(pair, entrants, np.random.default_rng(seed)))
-        runs.append(
-            (dense_seconds, seconds, entrants.mutual_chance(ours).sum() / entrants.mutual_chance(best).sum())
-        )
-    dense_times, times, shares = np.array(runs).T
+    world.seeks = np.eye(3, dtype=bool)[1 - world.genders]
+    with site_of(world, FIELD_RATINGS) as (pool, _):
+        entrants = entrants_of(pool)
+    single, runs = replace(entrants, room=np.ones_like(entrants.room)), []
+    for rng in map(np.random.default_rng, range(repeats)):
+        dense_seconds, best = timed(pair_by_assignment, single)
+        single_seconds, ours = timed(pair, single, rng)
+        share = worth_of(single, ours).share_of(worth_of(single, best))
+        runs.append((dense_seconds, single_seconds, timed(pair, entrants, rng)[0], share))
+    dense, one_each, three_each, shares = np.array(runs).T
     return {
-        "share_of_optimum_two_sided": shares.min(),
-        "dense_seconds": np.median(dense_times),
-        "pairing_seconds": np.median(times),
-        "speedup_over_dense": np.median(dense_times / times),
+        "speedup_over_dense": np.median(dense / three_each),
+        "speedup_over_dense_single": np.median(dense / one_each),
+        "dense_seconds": np.median(dense),
+        "pairing_seconds": np.median(three_each),
+        "share_of_optimum_large": shares.min(),
     }
 
 
-def share_of_blossom(members: int, seed: int) -> float:
-    world = World(members, seed)
-    entrants = entrants_of(world, calibrate(world))
-    ours = pair(entrants, np.random.default_rng(seed))
-    return entrants.mutual_chance(ours).sum() / entrants.mutual_chance(pair_exactly(entrants)).sum()
+def columns(runs: list[dict[str, float]]) -> dict[str, np.ndarray]:
+    return {name: np.array([run[name] for run in runs], float) for name in runs[0]}
+
+
+def measure(seeds: range) -> dict[str, float]:
+    field = columns([field_world(seed) for seed in seeds])
+    reference = columns([reference_world(seed) for seed in seeds])
+    clubs = columns([club(size, 100 * seed + size) for seed in seeds for size in CLUBS])
+    large = against_assignment(10_000, repeats=min(3, len(seeds)))
+    shares = {
+        "share_of_optimum_clubs": clubs["share"].min(),
+        "share_of_optimum_200": field.pop("share").min(),
+    }
+    more_left_out = field.pop("more_left_out").sum() + clubs["more_left_out"].sum()
+    return {
+        **{name: values.mean() for name, values in (field | reference).items()},
+        "chat_share_over_single": field["chat_share"].mean() / field["chat_share_single"].mean(),
+        "chat_share_over_single_worst_seed": (field["chat_share"] / field["chat_share_single"]).min(),
+        "lasting_share_worst_seed": reference["lasting_share"].min(),
+        "matched_in_clubs": clubs["matched"].sum() / clubs["could_meet"].sum(),
+        "share_of_optimum": min(*shares.values(), large["share_of_optimum_large"]),
+        **shares,
+        "left_out_beyond_optimum": more_left_out,
+        **large,
+    }
 
 
 def main() -> None:
     options = parser(__doc__).parse_args()
-    members, seeds = (250, range(1)) if options.quick else (SITE, range(5))
-    figures = two_sided(10_000, repeats=1 if options.quick else 3)
-    figures["share_of_optimum_mixed"] = min(share_of_blossom(1000, seed) for seed in seeds)
-    runs = [outcomes(members, seed) for seed in seeds]
-    mean = {name: float(np.mean([run[name] for run in runs])) for name in runs[0]}
-    headline = {
-        "mutual_over_baseline": mean["mutual_veiled"] / mean["mutual_baseline"],
-        "mutual_over_baseline_worst_seed": min(run["mutual_veiled"] / run["mutual_baseline"] for run in runs),
-        "mutual_over_baseline_unveiled": mean["mutual_exact"] / mean["mutual_baseline"],
-        "mutual_over_baseline_four_rounds": mean["mutual_veiled_four_rounds"]
-        / mean["mutual_baseline_four_rounds"],
-        "kept_through_veil": mean["mutual_veiled"] / mean["mutual_exact"],
-        "share_of_optimum": min(figures["share_of_optimum_two_sided"], figures["share_of_optimum_mixed"]),
-    }
-    show(headline | figures | {"members": members} | mean, as_json=options.json)
+    with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
+        attach(clean_environment() | {"MKQ_DATA_DIR": folder})
+        call_command("migrate", verbosity=0)
+        show(measure(range(1 if options.quick else 5)), as_json=options.json)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
-"""A whole round in one large pool, on a throwaway PostgreSQL and Redis with real workers.
+"""A whole round in one large pool, on a throwaway PostgreSQL and Redis with a real worker.
 
-It is timed from the button to the commit, against the bare float32 matrix products for its pairs.
-Each worker, and the products, get one thread. Linux only: memory is read from /proc.
+Members seek within three years of their own age, one in ten lists a hundred others, and all have had
+20 rounds of three matches. The round is timed from the button to the commit, against the bare float32
+matrix products for its pairs. The worker and the products get one thread each. Linux only.
 """
 
 import os
@@ -9,13 +10,12 @@ import re
 import secrets
 import tempfile
 import time
-from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from django.core.management import call_command
-from django.db import connection
-from django.utils import timezone
+from django.db import connection, transaction
 from threadpoolctl import threadpool_limits
 
 from benchmarks.report import parser, show
@@ -24,10 +24,15 @@ from harness.site import CELERY, attach, clean_environment
 from matching.maths.simulation import World
 from matching.maths.taste_model import DIMENSIONS
 
+if TYPE_CHECKING:
+    from members.models import Pool
+
 TILE = 1024
+PRODUCTS = 4  # for each pair: each one's rating of the other's shown face, and of the exact one
+AGE_REACH, EARLIER_ROUNDS = 3, 20
 
 
-def eligible_pairs(world: World) -> int:
+def pairs_whose_genders_fit(world: World) -> int:
     def seeking(gender: int, sought: int) -> int:
         return int(world.seeks[world.genders == gender, sought].sum())
 
@@ -35,12 +40,12 @@ def eligible_pairs(world: World) -> int:
 
 
 def bare_seconds(pairs: int) -> float:
-    """Each one's predicted rating of the other, in tiles that stay in the cache, and nothing else."""
+    """The products, in tiles that stay in the cache, and nothing else."""
     tastes, faces = np.random.default_rng(0).random((2, TILE, DIMENSIONS), np.float32)
     ratings = np.empty((TILE, TILE), np.float32)
     with threadpool_limits(1):
         start = time.perf_counter()
-        for _ in range(round(2 * pairs / TILE**2)):
+        for _ in range(round(PRODUCTS * pairs / TILE**2)):
             np.matmul(tastes, faces.T, out=ratings)
         return time.perf_counter() - start
 
@@ -51,62 +56,82 @@ def peak_megabytes(worker: Process) -> float:
     return int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) / 1000
 
 
-def time_round(pool_id: int, workers: int, folder: Path) -> tuple[float, float, int]:
-    """Seconds, the most memory that a worker used, and pairs. The round is then taken back."""
+def time_round(pool: "Pool", folder: Path) -> dict[str, float]:
+    """All the while, the member whose row is locked first keeps asking for it, as their requests would."""
     from matching.models.rounds import Round
     from matching.rounds.running import start_round
-    from members.models import Pool
+    from matching.rounds.shards import members_of
     from mkq.celery import app
 
-    command = [*CELERY, "worker", "--pool", "solo", "--queues", "general"]
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    logs = [folder / f"worker-{secrets.token_hex(4)}.log" for _ in range(workers)]
-    processes = [Process([*command, "-n", log.stem], log=log, environment=environment) for log in logs]
-    with ExitStack() as running:
-        for process in processes:
-            running.callback(process.kill)
-            process.start()
-        wait_until(lambda: len(app.control.ping(limit=workers)) == workers, what="the workers")
-        round_ = start_round(pool=Pool.objects.get(pk=pool_id))
+    log = folder / f"worker-{secrets.token_hex(4)}.log"
+    command = [*CELERY, "worker", "--pool", "solo", "--queues", "general", "-n", log.stem]
+    worker = Process(command, log=log, environment=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
+    member, longest_wait, seen_at = members_of(pool.pk).earliest("pk"), 0.0, {}
+    try:
+        worker.start()
+        wait_until(lambda: app.control.ping(limit=1), what="the worker")
+        start, round_ = time.perf_counter(), start_round(pool=pool)
         while round_.is_under_way:
-            if failures := [text for log in logs if "Traceback" in (text := log.read_text())]:
-                raise RuntimeError(failures[0])
-            time.sleep(0.2)
+            if "Traceback" in (text := log.read_text()):
+                raise RuntimeError(text)
+            time.sleep(0.05)
+            asked = time.perf_counter()
+            with transaction.atomic():
+                member.lock()
+            longest_wait = max(longest_wait, time.perf_counter() - asked)
             round_.refresh_from_db()
-        seconds = (timezone.now() - round_.started_at).total_seconds()
-        peak = max(map(peak_megabytes, processes))
+            seen_at.setdefault(round_.state, time.perf_counter())
+        end, peak = time.perf_counter(), peak_megabytes(worker)
+    finally:
+        worker.kill()
     assert round_.state == Round.State.PUBLISHED
-    with connection.cursor() as cursor:
-        cursor.execute("TRUNCATE matching_round, matching_leftout, notifications_notice CASCADE")
-    return seconds, peak, round_.pairs
-
-
-def measure(members: int, folder: Path, *, second_worker: bool) -> dict[str, float]:
-    from harness.population import populate
-    from members.models import Community, Pool
-
-    pool, world = Pool.objects.create(name=str(members)), World(members)
-    populate(Community.objects.create(name=pool.name, pool=pool), world, ratings=10)
-    before = bare_seconds(eligible_pairs(world))
-    seconds, peak, pairs = time_round(pool.pk, 1, folder)
-    bare = (before + bare_seconds(eligible_pairs(world))) / 2
-    figures = {
-        "members": members,
-        "pairs": pairs,
-        "round_seconds": seconds,
-        "bare_seconds": bare,
-        "round_over_bare": seconds / bare,
+    return {
+        "members": round_.eligible,
+        "shards": round_.shards,
+        "pairs": round_.pairs,
+        "without_match": round_.match_counts[0],
+        "round_seconds": end - start,
+        "publishing_seconds": end - seen_at.get(Round.State.PUBLISHING, end),
+        "longest_lock_seconds": longest_wait,
         "peak_megabytes": peak,
     }
-    if second_worker:
-        figures["two_workers_seconds"] = time_round(pool.pk, 2, folder)[0]
-        figures["second_worker_gain"] = seconds / figures["two_workers_seconds"]
+
+
+def grow(pool: "Pool", world: World) -> None:
+    from harness.history import add_history
+    from harness.population import populate
+    from members.models import Community
+
+    community = Community.objects.create(name=secrets.token_hex(4), pool=pool)
+    ids = populate(community, world, ratings=10, age_reach=AGE_REACH)
+    add_history(pool, ids, rounds=EARLIER_ROUNDS, matches_each=3)
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE matching_match SET deadline = now() WHERE deadline > now()")
+        cursor.execute("UPDATE matching_round SET settled_at = now()")
+        cursor.execute("VACUUM ANALYZE")  # as it would have been, in the weeks gone by
+        cursor.execute("CHECKPOINT")
+
+
+def measure(members: int, folder: Path, *, and_thrice: bool) -> dict[str, float]:
+    from members.models import Pool
+
+    pool, world = Pool.objects.create(name="Large"), World(members)
+    grow(pool, world)
+    before = bare_seconds(pairs_whose_genders_fit(world))
+    figures = time_round(pool, folder)
+    figures["bare_seconds"] = (before + bare_seconds(pairs_whose_genders_fit(world))) / 2
+    figures["round_over_bare"] = figures["round_seconds"] / figures["bare_seconds"]
+    if and_thrice:
+        grow(pool, World(2 * members))
+        figures |= {f"thrice_{name}": figure for name, figure in time_round(pool, folder).items()}
+        figures["thrice_over_once"] = figures["thrice_round_seconds"] / figures["round_seconds"]
     return figures
 
 
 def main() -> None:
-    options = parser(__doc__).parse_args()
-    small, large = (500, 5_000) if options.quick else (10_000, 100_000)
+    arguments = parser(__doc__)
+    arguments.add_argument("--once", action="store_true", help="do not go on to a pool three times the size")
+    options = arguments.parse_args()
     with services() as (postgres, redis), tempfile.TemporaryDirectory() as folder:
         environment = clean_environment() | {
             "DATABASE_URL": postgres.url,
@@ -117,10 +142,8 @@ def main() -> None:
         }
         attach(environment)
         call_command("migrate", verbosity=0)
-        tenth = measure(small, Path(folder), second_worker=False)["round_seconds"]
-        figures = measure(large, Path(folder), second_worker=True)
-    growth = {"tenth_of_the_size_seconds": tenth, "growth_from_a_tenth": figures["round_seconds"] / tenth}
-    show(figures | growth, as_json=options.json)
+        figures = measure(5_000 if options.quick else 100_000, Path(folder), and_thrice=not options.once)
+    show(figures, as_json=options.json)
 
 
 if __name__ == "__main__":

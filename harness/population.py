@@ -17,15 +17,19 @@ from matching.tastes.crowd import current_prior
 from matching.tastes.refitting import refit_tastes
 from members.addresses import hash_address
 from members.models import Community, Gender, Member
+from members.models.member import YOUNGEST
 from mkq.demo.shortcuts import store_ratings
 
 BATCH = 2_000
 
 
-def populate(community: Community, world: World, *, ratings: int = 20) -> np.ndarray:
+def populate(
+    community: Community, world: World, *, ratings: int = 20, age_reach: int | None = None
+) -> np.ndarray:
     """Give each of the world's members a profile, a contour, ratings and a taste. Returns their ids.
 
-    They rate random cards, are 18 to 30 and seek any age. They have no password: use `force_login`.
+    They rate random cards, are 18 to 30, and seek any age or within `age_reach` years of their own.
+    They have no password: use `force_login`.
     """
     rng = np.random.default_rng([world.seed, len(world)])
     cards = current_prior().cards
@@ -34,7 +38,7 @@ def populate(community: Community, world: World, *, ratings: int = 20) -> np.nda
     for start in range(0, len(world), BATCH):
         some = np.arange(start, min(start + BATCH, len(world)))
         with transaction.atomic():
-            ids[some] = _add_members(community, world, some, rng)
+            ids[some] = _add_members(community, world, some, age_reach, rng)
         unsought = ~(world.seeks[some][:, cards.genders] & cards.in_use)
         asked = (rng.random(unsought.shape) + unsought).argpartition(ratings)[:, :ratings]
         values = draw_ratings(world.true_ratings(some, z[asked]), rng)
@@ -47,7 +51,9 @@ def populate(community: Community, world: World, *, ratings: int = 20) -> np.nda
     return ids
 
 
-def _add_members(community: Community, world: World, some: np.ndarray, rng: np.random.Generator) -> list[int]:
+def _add_members(
+    community: Community, world: World, some: np.ndarray, age_reach: int | None, rng: np.random.Generator
+) -> list[int]:
     now = timezone.now()
     members = []
     for number in some.tolist():
@@ -63,6 +69,8 @@ def _add_members(community: Community, world: World, some: np.ndarray, rng: np.r
             gender=GENDERS[world.genders[number]],
         )
         member.seeks = [gender for gender, sought in zip(Gender, world.seeks[number], strict=True) if sought]
+        if age_reach is not None:
+            member.age_min, member.age_max = max(member.age - age_reach, YOUNGEST), member.age + age_reach
         members.append(member)
     Member.objects.bulk_create(members)
     EmailAddress.objects.bulk_create(

@@ -1,13 +1,16 @@
 """A block holds between two mailboxes, whichever accounts they have, now or later."""
 
 from collections.abc import Iterable, Iterator
-from itertools import product
+from datetime import datetime
+from itertools import chain, islice, product
 
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from members.mailboxes import accounts_at, holders_of, mailboxes_of
+from members.mailboxes import accounts_at, holders_of, mailboxes_among, mailboxes_of
 from members.models import Block, Member
+
+BATCH = 10_000
 
 
 def add_blocks(*, member: Member, address_hashes: Iterable[str], kind: Block.Kind) -> None:
@@ -33,12 +36,18 @@ def _by(member: Member) -> Q:
     return Q(member__in=accounts_at(mailboxes)) | Q(left_by__in=mailboxes)
 
 
-def blocked_pairs() -> Iterator[tuple[int, int]]:
-    """The ids of all who have a block between them."""
-    blocks = Block.objects.annotate(by=Coalesce("member__address_hash", "left_by"))
-    blockers, blocked = holders_of(blocks.values("by")), holders_of(blocks.values("address_hash"))
-    for by, named in blocks.values_list("by", "address_hash").iterator():
-        yield from product(blockers.get(by, ()), blocked.get(named, ()))
+def blocked_pairs(among: QuerySet[Member], *, since: datetime | None = None) -> Iterator[tuple[int, int]]:
+    """The ids of all who have a block between them, or a new one, where it names one of `among`."""
+    blocks = Block.objects.filter(address_hash__in=mailboxes_among(among))
+    if since:
+        blocks = blocks.filter(created_at__gte=since)
+    rows = blocks.values_list(Coalesce("member__address_hash", "left_by"), "address_hash").iterator(BATCH)
+    holders: dict[str, list[int]] = {}
+    while batch := list(islice(rows, BATCH)):
+        if unknown := set(chain.from_iterable(batch)) - holders.keys():
+            holders |= {mailbox: [] for mailbox in unknown} | holders_of(unknown)
+        for by, named in batch:
+            yield from product(holders[by], holders[named])
 
 
 def leave_blocks_behind(*, member: Member) -> None:

@@ -17,6 +17,10 @@ def mailboxes_of(member: Member) -> list[str]:
     return [member.address_hash]
 
 
+def mailboxes_among(members: QuerySet[Member]) -> QuerySet:
+    return members.values("address_hash")
+
+
 def accounts_at(mailboxes: Iterable[str] | QuerySet) -> QuerySet[Member]:
     return Member.objects.filter(address_hash__in=mailboxes)
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from common.limits import limit
 from matching.matches.answers import lock_matches
+from matching.rounds.running import wait_for_publishing
 from members.models import Member, Session
 from members.personal_data import halfway_sessions
 from members.staff import keep_an_admin
@@ -48,6 +49,7 @@ def _erase(member: Member) -> bool:
     sessions = halfway_sessions(member)  # the slow part, so it comes before any lock
     with transaction.atomic():
         keep_an_admin(member)
+        wait_for_publishing(member=member)
         if not lock_matches(member=member):
             return False
         leave_all_matches(member=member)

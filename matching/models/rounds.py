@@ -89,18 +89,18 @@ class Reason(models.TextChoices):
 class Round(models.Model):
     class State(models.TextChoices):
         GATHERING = "gathering", _("Gathering members")
-        SCORING = "scoring", _("Scoring pairs")
         PAIRING = "pairing", _("Pairing")
+        PUBLISHING = "publishing", _("Publishing")
         PUBLISHED = "published", _("Published")
         PREVIEWED = "previewed", _("Preview only")
         FAILED = "failed", _("Failed")
 
-    UNDER_WAY = [State.GATHERING, State.SCORING, State.PAIRING]
+    UNDER_WAY = [State.GATHERING, State.PAIRING, State.PUBLISHING]
 
     pool = models.ForeignKey(Pool, models.PROTECT, related_name="rounds")
     is_preview = models.BooleanField(_("preview"), default=False)
     slot = models.DateTimeField(_("scheduled for"), null=True)
-    state = models.CharField(_("state"), max_length=9, choices=State, db_index=True)
+    state = models.CharField(_("state"), max_length=10, choices=State, db_index=True)
     started_at = models.DateTimeField(_("started"), default=timezone.now)
     finished_at = models.DateTimeField(_("finished"), null=True)
     settled_at = models.DateTimeField(null=True)  # once its deadline's consequences have been drawn
@@ -121,7 +121,7 @@ class Round(models.Model):
             models.UniqueConstraint(fields=["pool", "slot"], name="one_round_per_slot"),
             models.UniqueConstraint(
                 fields=["pool", "is_preview"],
-                condition=Q(state__in=["gathering", "scoring", "pairing"]),
+                condition=Q(state__in=["gathering", "pairing", "publishing"]),
                 name="one_round_under_way",
             ),
         ]
@@ -175,8 +175,8 @@ class Step(models.Model):
     """A piece of a round's work, which any worker may claim. It goes when the round ends."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="steps", db_index=False)
-    stage = models.CharField(max_length=9, choices=Round.State)  # the state of the round that it belongs to
-    block = models.PositiveIntegerField(default=0)
+    stage = models.CharField(max_length=10, choices=Round.State)  # the state of the round that it belongs to
+    shard = models.PositiveIntegerField(default=0)
     claimed_until = models.DateTimeField(default=timezone.now)
     attempts = models.PositiveSmallIntegerField(default=0)
     is_done = models.BooleanField(default=False)
@@ -184,10 +184,10 @@ class Step(models.Model):
 
     class Meta:
         default_permissions = []
-        constraints = [models.UniqueConstraint(fields=["round", "stage", "block"], name="one_step")]
+        constraints = [models.UniqueConstraint(fields=["round", "stage", "shard"], name="one_step")]
 
     def __str__(self) -> str:
-        return f"{self.stage} {self.block}"
+        return f"{self.stage} {self.shard}"
 
 
 class LeftOut(models.Model):

@@ -1,8 +1,8 @@
-"""The snapshot of a pool that every step of a round works from."""
+"""Reads a shard's members into the arrays that pairing works on."""
 
-import io
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import chain
 
 import numpy as np
 from django.db.models import Count, Max, Q
@@ -11,79 +11,68 @@ from django.utils import timezone
 
 from matching.maths.pairing import policy
 from matching.maths.pairing.entrants import Entrants
-from matching.maths.pairing.prices import estimate_prices
 from matching.models.matches import Side
-from matching.models.rounds import LeftOut, Round
-from matching.rounds.eligibility import find_eligible, members_of, places
+from matching.models.rounds import LeftOut
 from matching.rounds.schedule import schedule_of
+from matching.rounds.seekers import find_eligible, places
+from matching.rounds.shards import Shard
 from matching.tastes.refitting import load_vectors
+from members.blocks import blocked_pairs
 
-FORMAT = 1
 RECENT = timedelta(weeks=5)
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class Gathered:
     ids: np.ndarray
     entrants: Entrants
-    prices: np.ndarray
+    families: np.ndarray  # of their veils
+    obstacles: dict[str, int]  # how many of the other members are kept out by each
 
-    def pack(self) -> bytes:
-        stream = io.BytesIO()
-        np.savez(stream, format=FORMAT, ids=self.ids, prices=self.prices, **self.entrants.arrays())
-        return stream.getvalue()
-
-    @classmethod
-    def unpack(cls, data: bytes | memoryview) -> "Snapshot":
-        with np.load(io.BytesIO(data), allow_pickle=False) as stored:
-            arrays = dict(stored)
-        if arrays.pop("format") != FORMAT:
-            raise ValueError("this round was started by another release; run a new one")
-        return cls(ids=arrays.pop("ids"), prices=arrays.pop("prices"), entrants=Entrants(**arrays))
+    def only(self, members: np.ndarray) -> "Gathered":
+        """As if the pool held nobody else."""
+        return Gathered(self.ids[members], self.entrants.only(members), self.families[members], {})
 
 
-def gather(round_: Round) -> tuple[Snapshot, dict[str, int]]:
-    """The eligible members, and how many others each obstacle keeps out."""
-    roll = find_eligible(round_)
-    vectors = load_vectors(members_of(round_.pool_id))
-    place = places(vectors.ids, roll.ids)
-    if (place < 0).any():  # somebody left between the two queries
-        roll, place = roll.only(place >= 0), place[place >= 0]
-    tastes = vectors.tastes[place]
-    left_out = _rounds_left_out(round_.pool_id, roll.ids)
-    presence = _presence(round_.pool_id, roll.ids)
+def gather(shard: Shard) -> Gathered:
+    paired_before = shard.matches.values_list("first", "second").iterator(chunk_size=50_000)
+    eligible = find_eligible(shard, chain(blocked_pairs(shard.members), paired_before))
+    vectors = load_vectors(shard.members)
+    still_here = np.flatnonzero(np.isin(eligible.ids, vectors.ids[vectors.families >= 0]))
+    ids, seekers = eligible.ids[still_here], eligible.seekers.only(still_here)
+    place, schedule = places(vectors.ids, ids), schedule_of(shard.round.pool_id)
+    tastes, presence = vectors.tastes[place], _presence(shard, ids)
     entrants = Entrants(
-        gender=roll.gender,
-        seeks=roll.seeks,
-        age=roll.age,
-        youngest=roll.youngest,
-        oldest=roll.oldest,
+        **seekers.arrays(),
+        room=policy.room(seekers, schedule.matches_each, eligible.asked[still_here]),
         faces=vectors.faces[place],
+        shown=vectors.shown[place],
         tastes=tastes.vectors,
         slope=tastes.slope,
         offset=tastes.offset,
-        floors=policy.floors(
-            tastes.vectors @ vectors.mean_faces.T, schedule_of(round_.pool_id).floor, left_out
-        ),
+        interests=np.zeros((len(ids), 0), np.float32),
+        floors=policy.floors(tastes.vectors @ vectors.mean_faces.T, schedule.floor),
         presence=presence,
-        priority=policy.priority(left_out, presence),
-        barred=roll.barred_places(),
+        priority=policy.priority(_rounds_left_out(shard, ids), presence),
     )
-    order = np.random.default_rng(round_.pk).permutation(len(entrants))
-    entrants = entrants.only(order)
-    return Snapshot(roll.ids[order], entrants, estimate_prices(entrants)), roll.obstacles
+    return Gathered(ids, entrants, vectors.families[place], eligible.obstacles)
 
 
-def _rounds_left_out(pool_id: int, ids: np.ndarray) -> np.ndarray:
-    rounds = dict(LeftOut.objects.filter(member__community__pool=pool_id).values_list("member", "rounds"))
+def _rounds_left_out(shard: Shard, ids: np.ndarray) -> np.ndarray:
+    rounds = dict(LeftOut.objects.filter(member__in=shard.members).values_list("member", "rounds"))
     return np.array([rounds.get(pk, 0) for pk in ids.tolist()], int)
 
 
-def _presence(pool_id: int, ids: np.ndarray) -> np.ndarray:
+def _presence(shard: Shard, ids: np.ndarray) -> np.ndarray:
     now = timezone.now()
-    seen = dict(members_of(pool_id).values_list("pk", Coalesce("last_login", "joined_at")))
-    recent = Side.objects.filter(match__round__pool=pool_id, match__deadline__gt=now - RECENT, left_at=None)
-    ended = recent.filter(Q(match__deadline__lte=now) | Q(match__mutual_at__isnull=False))
+    seen = dict(shard.members.values_list("pk", Coalesce("last_login", "joined_at")))
+    ended = Side.objects.filter(
+        Q(match__deadline__lte=now) | Q(match__mutual_at__isnull=False),
+        *shard.holds("member_id"),
+        match__round__pool=shard.round.pool_id,
+        match__deadline__gt=now - RECENT,
+        left_at=None,
+    )
     records = {}
     for pk, answered, offered, opened_at in ended.values_list("member").annotate(
         Count("answered_at"), Count("pk"), Max("opened_at")

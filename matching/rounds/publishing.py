@@ -1,73 +1,58 @@
-"""Turning pairs into matches: all of a round's, or none."""
+"""Turning proposals into matches: all of a round's, or none."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+from uuid import uuid4
 
 import numpy as np
+from django.db import connection
+from django.db.models import Max
 from django.utils import timezone
 
+from common.bulk import insert_rows
 from matching.models.matches import Match, Side
 from matching.models.rounds import LeftOut, Round
-from matching.rounds.eligibility import find_eligible, members_of, places
+from matching.rounds.proposals import Proposal
 from matching.rounds.schedule import schedule_of
-from matching.tastes.refitting import load_vectors
+from matching.rounds.seekers import find_eligible
+from matching.rounds.shards import Shard, members_of
+from members.blocks import blocked_pairs
 from members.models import Member
 from notifications.models import Notice
 from notifications.outbox import notify, withdraw
 
 BATCH = 5_000
 ON_TIME = timedelta(hours=1)
+SLOWEST_COMMIT = timedelta(minutes=5)  # a block is dated when it is made, and seen only once it commits
 
 
-@dataclass(frozen=True)
-class Offers:
-    """Matches that are ready to be written. Each array has a row per pair and a column per side."""
-
-    ids: np.ndarray  # the lower first
-    ratings: np.ndarray
-    chances: np.ndarray
-    families: np.ndarray  # of the other side
-
-
-def prepare_offers(round_: Round, pairs: np.ndarray) -> Offers:
-    """The slow part of publishing, done before any lock is taken. `pairs` are member ids."""
-    roll = find_eligible(round_)
-    vectors = load_vectors(members_of(round_.pool_id))
-    pairs = np.sort(pairs[roll.allows(pairs) & np.isin(pairs, vectors.ids).all(axis=1)])
-    viewers, shown = pairs.ravel(), pairs[:, ::-1].ravel()
-    tastes = vectors.tastes[places(vectors.ids, viewers)]
-    ratings = np.einsum("id,id->i", tastes.vectors, vectors.faces[places(vectors.ids, shown)])
-    families = vectors.families[places(vectors.ids, shown)].reshape(-1, 2)
-    drawn = (families >= 0).all(axis=1)
-    return Offers(
-        pairs[drawn],
-        ratings.reshape(-1, 2)[drawn],
-        tastes.chance(ratings).reshape(-1, 2)[drawn],
-        families[drawn],
-    )
-
-
-def write_matches(round_: Round, offers: Offers) -> np.ndarray:
-    """Inside the transaction that ends the round. Returns the pairs that stood."""
+def publish(round_: Round, proposals: Sequence[Proposal]) -> list[Proposal]:
+    """Inside the transaction that ends the round. Returns the proposals, with the pairs that stood."""
     now = timezone.now()
     deadline = _deadline(round_, now)
-    for start in range(0, len(offers.ids), BATCH):
-        _write_batch(round_, offers, slice(start, start + BATCH), now, deadline)
-    notify(member_ids=offers.ids.ravel().tolist(), kind=Notice.Kind.MATCH, key=str(round_.pk))
+    shards = [Shard(round_, number) for number in range(len(proposals))]
+    written = []
+    for shard, proposal in zip(shards, proposals, strict=True):
+        _write_matches(round_, proposal, now, deadline)
+        written.append(_recheck(shard, proposal, blocked_pairs(shard.members)))
+        _record_left_out(round_, written[-1], written[-1].match_counts == 0)
+    LeftOut.objects.filter(member__in=Side.objects.filter(match__round=round_).values("member")).delete()
+    if connection.vendor == "postgresql":
+        connection.check_constraints()  # or the commit would spend seconds on foreign keys, holding the locks
 
-    # Checked last, so that members' rows are locked for a moment only. A block, pause, ban or erasure
-    # is either seen here or waits, and then finds the match.
-    sides = Side.objects.filter(match__round=round_)
-    matched = Member.objects.filter(pk__in=sides.values("member")).order_by("pk")
-    list(matched.select_for_update(no_key=True).values_list("pk"))
-    standing = find_eligible(round_).allows(offers.ids)
-    fallen = offers.ids[~standing]
-    for start in range(0, len(fallen), BATCH):
-        some = fallen[start : start + BATCH].ravel().tolist()
-        round_.matches.filter(first__in=some).delete()
-        withdraw(member_ids=some, kind=Notice.Kind.MATCH, key=str(round_.pk))
-    LeftOut.objects.filter(member__in=sides.values("member")).delete()
-    return offers.ids[standing]
+    # Members' rows are locked for this last look only. A block, pause or ban is either seen here
+    # or waits, and then finds the match.
+    list(
+        members_of(round_.pool_id)
+        .order_by("pk")
+        .select_for_update(no_key=True, of=["self"])
+        .values_list("pk")
+    )
+    stood = []
+    for shard, proposal in zip(shards, written, strict=True):
+        stood.append(_recheck(shard, proposal, blocked_pairs(shard.members, since=now - SLOWEST_COMMIT)))
+        _record_left_out(round_, proposal, (stood[-1].match_counts == 0) & (proposal.match_counts > 0))
+    return stood
 
 
 def _deadline(round_: Round, now: datetime) -> datetime:
@@ -76,43 +61,59 @@ def _deadline(round_: Round, now: datetime) -> datetime:
     return start + timedelta(hours=schedule_of(round_.pool_id).match_hours)
 
 
-def _write_batch(round_: Round, offers: Offers, batch: slice, now: datetime, deadline: datetime) -> None:
-    pairs = offers.ids[batch].tolist()
-    matches = Match.objects.bulk_create(
-        Match(round_id=round_.pk, first_id=first, second_id=second, created_at=now, deadline=deadline)
-        for first, second in pairs
-    )
-    predictions = (
-        offers.ratings[batch].tolist(),
-        offers.chances[batch].tolist(),
-        offers.families[batch].tolist(),
-    )
-    Side.objects.bulk_create(
-        Side(
-            match_id=match.pk,
-            member_id=pair[side],
-            partner_id=pair[1 - side],
-            family=families[side],
-            predicted_rating=ratings[side],
-            predicted_chance=chances[side],
-        )
-        for match, pair, ratings, chances, families in zip(matches, pairs, *predictions, strict=True)
-        for side in (0, 1)
-    )
+def _write_matches(round_: Round, proposal: Proposal, now: datetime, deadline: datetime) -> None:
+    proposal = proposal.only(np.lexsort(proposal.pairs.T[::-1]))  # so that their order says nothing
+    pairs, newest = proposal.pair_ids, Match.objects.aggregate(pk=Max("pk", default=0))["pk"]
+    public_ids = np.array([uuid4() for _ in pairs])
+    columns = {"first": pairs[:, 0], "second": pairs[:, 1], "public_id": public_ids}
+    insert_rows(Match, columns, round=round_, created_at=now, deadline=deadline)
+    matches = round_.matches.filter(pk__gt=newest).order_by("first_id", "second_id")
+    columns = {
+        "match": np.fromiter(matches.values_list("pk", flat=True), int).repeat(2),
+        "member": pairs.ravel(),
+        "partner": pairs[:, ::-1].ravel(),
+        "family": proposal.families[proposal.pairs[:, ::-1]].ravel(),
+        "predicted_rating": proposal.ratings.ravel(),
+        "predicted_chance": proposal.yes_chances.ravel(),
+    }
+    insert_rows(Side, columns)
+    notify(member_ids=np.unique(pairs).tolist(), kind=Notice.Kind.MATCH, key=str(round_.pk))
 
 
-def record_left_out(narrow_spans: dict[int, int | None]) -> None:
-    """Count another round for each of these members, by id, unless they have left."""
-    ids = sorted(narrow_spans)
-    for start in range(0, len(ids), BATCH):
-        members = Member.objects.filter(pk__in=ids[start : start + BATCH]).order_by("pk")
-        before = members.select_for_update(no_key=True, of=["self"]).values_list("pk", "left_out__rounds")
+def _recheck(shard: Shard, proposal: Proposal, blocked: Iterable[tuple[int, int]]) -> Proposal:
+    """Take back the matches that now break a rule."""
+    standing = find_eligible(shard, blocked).allows(proposal.pair_ids)
+    fallen, stood = proposal.pair_ids[~standing], proposal.only(standing)
+    for some in _batches(fallen):
+        pairs = set(map(tuple, some))
+        theirs = shard.round.matches.filter(first__in=[first for first, _ in pairs])
+        doomed = [pk for pk, *pair in theirs.values_list("pk", "first", "second") if tuple(pair) in pairs]
+        Match.objects.filter(pk__in=doomed).delete()
+    for some in _batches(np.setdiff1d(fallen, stood.pair_ids)):
+        withdraw(member_ids=some, kind=Notice.Kind.MATCH, key=str(shard.round.pk))
+    return stood
+
+
+def _record_left_out(round_: Round, proposal: Proposal, left_out: np.ndarray) -> None:
+    """Count another round for each of these members, unless they have left."""
+    for rows in _batches(np.flatnonzero(left_out)):
+        row_of = dict(zip(proposal.ids[rows].tolist(), rows, strict=True))
         LeftOut.objects.bulk_create(
             (
-                LeftOut(member_id=pk, rounds=(rounds or 0) + 1, narrow_span=narrow_spans[pk])
-                for pk, rounds in before
+                LeftOut(
+                    member_id=pk,
+                    rounds=(rounds or 0) + 1,
+                    reason=proposal.reasons[row_of[pk]].decode(),
+                    narrow_span=int(proposal.narrow_spans[row_of[pk]]) or None,
+                )
+                for pk, rounds in Member.objects.filter(pk__in=row_of).values_list("pk", "left_out__rounds")
             ),
             update_conflicts=True,
             unique_fields=["member"],
-            update_fields=["rounds", "narrow_span"],
+            update_fields=["rounds", "reason", "narrow_span"],
         )
+        notify(member_ids=row_of, kind=Notice.Kind.LEFT_OUT, key=str(round_.pk))
+
+
+def _batches(rows: np.ndarray) -> Iterable[list]:
+    return (rows[start : start + BATCH].tolist() for start in range(0, len(rows), BATCH))

@@ -7,7 +7,6 @@ import logging
 import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
-from functools import cache
 
 from celery import shared_task
 from django.db import transaction
@@ -15,9 +14,9 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from matching.models.rounds import Round, Schedule, Step
-from matching.rounds.eligibility import members_of
 from matching.rounds.schedule import schedule_new_pools, schedule_of, slot_after
-from members.models import Pool
+from matching.rounds.shards import members_of
+from members.models import Member, Pool
 
 logger = logging.getLogger(__name__)
 State = Round.State
@@ -83,12 +82,7 @@ def advance_round(round_id: int) -> None:
 
 def work_on_round(round_id: int) -> bool:
     """Do the round's steps until none is free. Returns whether there was any."""
-    from matching.rounds import stages  # SciPy and rustworkx: not for the web process's start-up
-
-    @cache
-    def snapshot() -> stages.Snapshot:
-        gathered = Step.objects.filter(round=round_id, stage=State.GATHERING)
-        return stages.Snapshot.unpack(gathered.values_list("result", flat=True).get())
+    from matching.rounds import stages  # SciPy: not for the web process's start-up
 
     worked = False
     while step := _claim(round_id):
@@ -98,11 +92,11 @@ def work_on_round(round_id: int) -> bool:
                 logger.error("%s failed: %s was tried %d times", round_, step, ATTEMPTS)
                 _complete(step, lambda: stages.end_round(round_, State.FAILED))  # noqa: B023
             elif step.stage == State.GATHERING:
-                _complete(step, stages.gather_members(round_, step))
-            elif step.stage == State.SCORING:
-                _complete(step, stages.score_block(round_, step, snapshot()))
+                _complete(step, stages.deal_shards(round_))
+            elif step.stage == State.PAIRING:
+                _complete(step, stages.pair_shard(round_, step))
             else:
-                _complete(step, stages.pair_members(round_, snapshot()))
+                _complete(step, stages.publish_shards(round_))
         except Exception:
             # If the step has gone, a quicker worker has ended the round under this one.
             if Step.objects.filter(pk=step.pk).update(claimed_until=timezone.now() + RETRY_AFTER):
@@ -110,12 +104,18 @@ def work_on_round(round_id: int) -> bool:
     return worked
 
 
+def wait_for_publishing(*, member: Member) -> None:
+    """Take turns with a round that is writing matches which name the member. Call it ahead of their lock."""
+    under_way = Round.objects.filter(state__in=Round.UNDER_WAY, pool__communities=member.community_id or 0)
+    list(under_way.filter(is_preview=False).select_for_update(no_key=True, of=["self"]).values_list("pk"))
+
+
 def _claimable() -> QuerySet[Step]:
     return Step.objects.filter(stage=F("round__state"), is_done=False, claimed_until__lte=timezone.now())
 
 
 def _claim(round_id: int) -> Step | None:
-    for step in _claimable().filter(round=round_id).select_related("round").defer("result").order_by("block"):
+    for step in _claimable().filter(round=round_id).select_related("round").defer("result").order_by("shard"):
         step.attempts += 1
         # Longer each time, in case the last worker was slow rather than dead.
         lasts = step.attempts * (CLAIM + CLAIM_PER_MEMBER * members_of(step.round.pool_id).count())
@@ -127,7 +127,7 @@ def _claim(round_id: int) -> Step | None:
 
 @transaction.atomic
 def _complete(step: Step, write: Callable[[], None]) -> None:
-    # Workers take turns here, so the one that finishes a stage's last block knows that it did.
+    # Workers take turns here, so the one that finishes a stage's last shard knows that it did.
     round_ = Round.objects.select_for_update(no_key=True).get(pk=step.round_id)
     if not Step.objects.filter(pk=step.pk, is_done=False).update(is_done=True):
         return

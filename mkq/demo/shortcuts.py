@@ -11,7 +11,12 @@ from numpy.typing import NDArray
 
 from matching.models.rounds import Round
 from matching.models.tastes import Rating, Taste
-from matching.rounds.publishing import prepare_offers, write_matches
+from matching.rounds.figures import fill_in_figures
+from matching.rounds.gathering import gather
+from matching.rounds.proposals import Proposal
+from matching.rounds.publishing import publish
+from matching.rounds.seekers import places
+from matching.rounds.shards import Shard
 from members.models import Member, Pool
 
 INSERT = "INSERT INTO matching_rating (member_id, card_id, value, is_check) VALUES"
@@ -40,20 +45,18 @@ def store_ratings(
             )
 
 
+@transaction.atomic
 def publish_pairs(*, pool: Pool, pairs: Sequence[tuple[Member, Member]]) -> Round:
-    """A round of given pairs. They have to keep every rule but the floor."""
-    ids = np.array([(one.pk, other.pk) for one, other in pairs]).reshape(-1, 2)
-    if len(np.unique(ids)) < ids.size:
-        raise ValidationError("A member can be in one pair only.", code="twice")
-    with transaction.atomic():
-        round_ = Round.objects.create(pool=pool, state=Round.State.PUBLISHED, finished_at=timezone.now())
-        offers = prepare_offers(round_, ids)
-        if len(write_matches(round_, offers)) < len(ids):
-            raise ValidationError("The rules of a round do not allow one of these pairs.", code="barred")
-        round_.eligible, round_.pairs = ids.size, len(ids)
-        round_.expected_yeses, round_.expected_mutual = (
-            offers.chances.sum(),
-            offers.chances.prod(axis=1).sum(),
-        )
-        round_.save()
+    """A round of given pairs, among those members alone. They have to keep every rule but the floor."""
+    round_ = Round.objects.create(pool=pool, state=Round.State.PUBLISHED, finished_at=timezone.now())
+    gathered = gather(Shard(round_))
+    ids = np.sort(np.array([(one.pk, other.pk) for one, other in pairs], int).reshape(-1, 2))
+    if len(np.unique(ids, axis=0)) < len(ids):
+        raise ValidationError("Two members can be paired once only.", code="twice")
+    placed = places(gathered.ids, ids)
+    if (placed < 0).any() or not gathered.entrants.may_meet(*placed.T).all():
+        raise ValidationError("The rules of a round do not allow one of these pairs.", code="barred")
+    gathered = gathered.only(np.unique(placed))
+    fill_in_figures(round_, publish(round_, [Proposal.of(gathered, places(gathered.ids, ids))]))
+    round_.save()
     return round_

@@ -1,86 +1,109 @@
-"""Each member's few best partners at the going prices, found without holding the whole matrix."""
+"""Each member's few best partners at the going prices, found without holding the whole matrix.
+
+Without prices, the few faces that everybody likes would fill everybody's list.
+"""
 
 from math import ceil
 
 import numpy as np
 
 from matching.maths.pairing.entrants import Entrants, Floats, Indices, Market
-from matching.maths.pairing.scoring import FORBIDDEN, tiles
+from matching.maths.pairing.objective import BELOW_FLOOR, NO_EDGES, Edge, Wants, hazards
+from matching.maths.pairing.prices import Prices
+from matching.maths.pairing.scoring import Tile, tiles
 
-CANDIDATES = 16
-TILE = 512
-JITTER = 0.008  # of the highest price
-PAIRS_PER_BLOCK = 250_000_000  # a few seconds of one core
-
-Edge = np.dtype([("one", "<i4"), ("other", "<i4"), ("worth", "<f4")])
-
-
-def count_blocks(entrants: Entrants) -> int:
-    pairs = sum(len(rows) * len(columns) for rows, columns in entrants.markets())
-    return max(1, ceil(pairs / PAIRS_PER_BLOCK))
+CANDIDATES, MORE_PER_PLACE = 16, 1
+TILE = 384
+JITTER = np.float32(0.002)  # members with the same taste would otherwise all list the same few
+FORBIDDEN = np.float32(-1000)
 
 
-def find_candidates(
-    entrants: Entrants, prices: Floats, rng: np.random.Generator, block: int = 0, blocks: int = 1
-) -> np.ndarray:
-    """The `Edge`s that one of `blocks` independent shares of the work proposes."""
-    # Members with the same taste would otherwise all propose to the same few.
-    jitter = rng.random((TILE, TILE), np.float32) * np.float32(JITTER * prices.max(initial=0))
-    found = [np.empty(0, Edge)]
-    for rows, columns in entrants.markets():
-        if len(rows) > block:
-            market = Market(rows[block::blocks], columns)
-            found += _scan(entrants, market, prices - entrants.priority, jitter, ceil(CANDIDATES / blocks))
-    return np.concatenate(found)
+def find_candidates(entrants: Entrants, prices: Prices, rng: np.random.Generator) -> np.ndarray:
+    """`Edge`s, each pair once. Whoever may meet anybody is in at least one."""
+    lists = [each for market in entrants.markets() for each in _scan(entrants, market, prices, rng)]
+    edges = np.concatenate([NO_EDGES, *(best[gain > FORBIDDEN / 2] for best, gain in lists)])
+    low, high = np.minimum(edges["one"], edges["other"]), np.maximum(edges["one"], edges["other"])
+    return edges[np.unique(low.astype(np.int64) * len(entrants) + high, return_index=True)[1]]
+
+
+def price_against(
+    entrants: Entrants, wants: Wants, sample: Indices, known: Prices, rng: np.random.Generator
+) -> Prices:
+    """Price each member as a newcomer to a sample whose prices are known: by the last place they'd fill."""
+    prices = Prices(np.zeros(len(entrants), np.float32), wants.chat.copy())
+    prices.place[sample], prices.chat[sample] = known
+    is_sampled, kept = np.isin(np.arange(len(entrants)), sample), int(wants.room.max()) + 1
+    edges, gains = np.zeros((kept, len(entrants)), Edge), np.full((kept, len(entrants)), FORBIDDEN)
+    for market in entrants.markets():
+        for rows, columns in [market] if market.rows[0] == market.columns[0] else [market, market[::-1]]:
+            if is_sampled[columns].any():
+                (found, gain), _ = _scan(entrants, Market(rows, columns[is_sampled[columns]]), prices, rng)
+                gain += prices.place[rows]
+                edges[:, rows], gains[:, rows] = _best(
+                    np.r_[edges[:, rows], found], np.r_[gains[:, rows], gain], kept
+                )
+
+    everyone = np.arange(len(entrants))
+    would_take = (np.arange(kept)[:, None] < wants.room) & (gains > FORBIDDEN / 2)
+    hazard = (hazards(entrants, everyone, edges["chance"]) * would_take).sum(axis=0)
+    chat = (wants.chat * np.exp(-hazard * (1 - 1 / wants.room))).astype(np.float32)
+    gains = -np.sort(edges["chance"] * (prices.chat - chat) - gains, axis=0)
+    between = (gains[:-1] + gains[1:]) / 2  # the prices at which they would take 1, 2, … of the sample
+    return Prices(np.maximum(between[wants.room - 1, everyone], between[0].clip(-wants.first_match, 0)), chat)
 
 
 def _scan(
-    entrants: Entrants, market: Market, costs: Floats, jitter: Floats, per_column: int
-) -> list[np.ndarray]:
-    """Keep the best of each row and of each column in every tile, then the best few of those.
+    entrants: Entrants, market: Market, prices: Prices, rng: np.random.Generator
+) -> list[tuple[np.ndarray, Floats]]:
+    """For the rows and for the columns, the best edges and their gains: (candidates, members).
 
-    That is almost each member's top few, and an argmax costs a fiftieth of a partial sort.
+    It keeps the best of each row and of each column in every tile, then the best few of those. That is
+    almost each member's top few, and an argmax costs a fiftieth of a partial sort.
     """
     rows, columns = market
-    height = min(TILE, ceil(len(rows) / per_column))
-    width = min(TILE, ceil(len(columns) / CANDIDATES))
-    row_best = _Leaders(ceil(len(columns) / width), len(rows))
-    column_best = _Leaders(ceil(len(rows) / height), len(columns))
-    row_costs, column_costs = costs[rows], costs[columns]
-    for down, along, tile in tiles(entrants, market, height, width):
-        gain = tile - column_costs[along]
-        gain -= row_costs[down, None]
-        gain += jitter[: tile.shape[0], : tile.shape[1]]
+    per_row, per_column = (CANDIDATES + MORE_PER_PLACE * int(entrants.room[side].max()) for side in market)
+    height, width = min(TILE, ceil(len(rows) / per_column)), min(TILE, ceil(len(columns) / per_row))
+    row_best, column_best = _Leaders(rows, per_row), _Leaders(columns, per_column)
+    jitter = rng.random((height, width), np.float32) * JITTER
+    for tile in tiles(entrants, market, height, width):
+        down, along = rows[tile.down], columns[tile.along]
+        gain = prices.chat[down, None] + prices.chat[along]
+        gain *= tile.chance
+        gain -= prices.place[down, None]
+        gain -= prices.place[along]
+        gain += jitter[: len(down), : len(along)]
+        gain -= tile.below_floor * BELOW_FLOOR  # several times faster than a masked write
+        gain += ~tile.allowed * FORBIDDEN
 
-        here = np.arange(tile.shape[0]), gain.argmax(axis=1)
-        row_best.enter((along.start // width, down), columns[along][here[1]], tile[here], gain[here])
+        winners = gain.argmax(axis=1)
+        row_best.enter(tile.down, along[winners], tile, gain, (np.arange(len(down)), winners))
 
         # argmax down the columns is slow, so look for each column's maximum instead.
-        hit_rows, hit_columns = np.divmod(np.flatnonzero(gain == gain.max(axis=0)), tile.shape[1])
-        winners = np.zeros(tile.shape[1], np.intp)
+        hit_rows, hit_columns = np.divmod(np.flatnonzero(gain == gain.max(axis=0)), len(along))
+        winners = np.zeros(len(along), np.intp)
         winners[hit_columns] = hit_rows
-        here = winners, np.arange(tile.shape[1])
-        column_best.enter((down.start // height, along), rows[down][winners], tile[here], gain[here])
-    return [row_best.edges(entrants, rows, CANDIDATES), column_best.edges(entrants, columns, per_column)]
+        column_best.enter(tile.along, down[winners], tile, gain, (winners, np.arange(len(along))))
+    return [(best.edges, best.gains) for best in (row_best, column_best)]
 
 
 class _Leaders:
-    """For each member of one side, their best partner in each tile."""
+    """For each member of one side, the best of their winners in the tiles so far."""
 
-    def __init__(self, tile_count: int, members: int) -> None:
-        self.partner = np.empty((tile_count, members), np.int32)
-        self.chance = np.empty((tile_count, members), np.float32)
-        self.gain = np.empty((tile_count, members), np.float32)
+    def __init__(self, members: Indices, each: int) -> None:
+        self.edges = np.zeros((each, len(members)), Edge)
+        self.edges["one"] = members
+        self.gains = np.full(self.edges.shape, FORBIDDEN)
 
-    def enter(self, where: tuple[int, slice], partner: Indices, chance: Floats, gain: Floats) -> None:
-        self.partner[where], self.chance[where], self.gain[where] = partner, chance, gain
+    def enter(
+        self, who: slice, partners: Indices, tile: Tile, gain: Floats, cells: tuple[Indices, Indices]
+    ) -> None:
+        gains, edges, offered = self.gains[:, who], self.edges[:, who], gain[cells]
+        better = np.flatnonzero(offered > gains.min(axis=0))
+        worst, cells = (gains[:, better].argmin(axis=0), better), (cells[0][better], cells[1][better])
+        gains[worst], edges["other"][worst] = offered[better], partners[better]
+        edges["chance"][worst], edges["below_floor"][worst] = tile.chance[cells], tile.below_floor[cells]
 
-    def edges(self, entrants: Entrants, members: Indices, each: int) -> np.ndarray:
-        best = np.argsort(-self.gain, axis=0)[:each]
-        chance = np.take_along_axis(self.chance, best, axis=0)
-        allowed = chance > FORBIDDEN / 2
-        edges = np.empty(allowed.sum(), Edge)
-        edges["one"] = np.broadcast_to(members, best.shape)[allowed]
-        edges["other"] = np.take_along_axis(self.partner, best, axis=0)[allowed]
-        edges["worth"] = chance[allowed] + entrants.priority[edges["one"]] + entrants.priority[edges["other"]]
-        return edges
+
+def _best(edges: np.ndarray, gains: Floats, each: int) -> tuple[np.ndarray, Floats]:
+    order = np.argsort(-gains, axis=0)[:each]
+    return np.take_along_axis(edges, order, axis=0), np.take_along_axis(gains, order, axis=0)

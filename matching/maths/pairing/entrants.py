@@ -1,10 +1,10 @@
 """The members of a round, and its rules, as arrays."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import combinations_with_replacement
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,11 @@ from scipy.special import expit
 
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+NO_PAIRS = np.empty((0, 2), np.intp)
+# A yes that the exact face undoes is a let-down, worse than no yes, so a veil's flattery counts extra.
+FLATTERY = 1.0
 
 
 class Market(NamedTuple):
@@ -23,21 +28,17 @@ class Market(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entrants:
-    """One row per member. Genders are numbered from 0."""
+class Seekers:
+    """All that decides who may meet whom. One row per member; genders are numbered from 0."""
 
     gender: NDArray[np.int8]
-    seeks: NDArray[np.bool_]  # (members, genders)
+    seeks: Mask  # (members, genders)
     age: NDArray[np.uint8]
     youngest: NDArray[np.uint8]
     oldest: NDArray[np.uint8]
-    faces: Floats  # (members, d)
-    tastes: Floats  # (members, d): times a face, the predicted rating
-    slope: Floats  # the log-odds of a yes are slope * rating + offset; slope is positive
-    offset: Floats
-    floors: Floats  # (members, genders): the lowest rating that may be offered, or -inf
-    presence: Floats  # the chance of answering at all
-    priority: Floats  # added to the worth of each pair that the member is in
+    # Bit masks, (members, bytes). A pair needs a common bit in each, so one who has not said has them all.
+    intentions: NDArray[np.uint8]
+    languages: NDArray[np.uint8]
     barred: Indices  # (pairs, 2), in either order: blocked, listed or paired before
 
     def __len__(self) -> int:
@@ -45,21 +46,20 @@ class Entrants:
 
     @cached_property
     def bars(self) -> sparse.csr_array:
-        both_ways = np.concatenate(
-            [self.barred, self.barred[:, ::-1], np.arange(len(self)).repeat(2).reshape(-1, 2)]
-        )
-        return sparse.csr_array((np.ones(len(both_ways), bool), both_ways.T), shape=(len(self), len(self)))
+        one, other, everyone = *self.barred.T.astype(np.int32), np.arange(len(self), dtype=np.int32)
+        both_ways = np.r_[one, other, everyone], np.r_[other, one, everyone]
+        return sparse.csr_array((np.ones(len(both_ways[0]), bool), both_ways), shape=(len(self), len(self)))
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
-    def only(self, members: Indices) -> "Entrants":
+    def only(self, members: Indices) -> Self:
         """These members alone, numbered in the order given."""
-        place = np.full(len(self), -1)
+        place = np.full(len(self), -1, np.int32)
         place[members] = np.arange(len(members))
         barred = place[self.barred]
         rows = {name: array[members] for name, array in self.arrays().items() if name != "barred"}
-        return Entrants(**rows, barred=barred[(barred >= 0).all(axis=1)])
+        return replace(self, **rows, barred=barred[(barred[:, 0] >= 0) & (barred[:, 1] >= 0)])
 
     def seeking(self, gender: int, sought: int) -> Indices:
         return np.flatnonzero((self.gender == gender) & self.seeks[:, sought])
@@ -71,14 +71,77 @@ class Entrants:
             if len(market.rows) and len(market.columns):
                 yield market
 
-    def rating(self, viewers: Indices, shown: Indices) -> Floats:
-        return np.einsum("id,id->i", self.tastes[viewers], self.faces[shown])
+    # Each rule takes two arrays of members that broadcast: a list of pairs, or the sides of a tile.
 
-    def yes_chance(self, viewers: Indices, shown: Indices) -> Floats:
-        """For each viewer who answers, the chance that it is a yes."""
-        return expit(self.slope[viewers] * self.rating(viewers, shown) + self.offset[viewers])
+    def genders_fit(self, one: Indices, other: Indices) -> Mask:
+        return self.seeks[one, self.gender[other]] & self.seeks[other, self.gender[one]] & (one != other)
 
-    def mutual_chance(self, pairs: Indices) -> Floats:
+    def ages_fit(self, one: Indices, other: Indices) -> Mask:
+        fits = (self.youngest[one] <= self.age[other]) & (self.age[other] <= self.oldest[one])
+        fits &= self.youngest[other] <= self.age[one]
+        fits &= self.age[one] <= self.oldest[other]
+        return fits
+
+    def have_common_ground(self, one: Indices, other: Indices) -> Mask:
+        return _overlap(self.intentions, one, other) & _overlap(self.languages, one, other)
+
+    def may_meet(self, one: Indices, other: Indices) -> Mask:
+        fits = self.genders_fit(one, other) & self.ages_fit(one, other) & self.have_common_ground(one, other)
+        if fits.any():
+            one, other = np.broadcast_arrays(one, other)
+            fits[fits] = ~self.bars[one[fits], other[fits]]
+        return fits
+
+
+def _overlap(masks: NDArray[np.uint8], one: Indices, other: Indices) -> Mask:
+    common = masks[one, 0] & masks[other, 0]
+    for byte in masks.T[1:]:
+        if common.all():
+            break
+        common |= byte[one] & byte[other]
+    return common != 0
+
+
+@dataclass(frozen=True)
+class Entrants(Seekers):
+    """With all that decides what a pair is worth."""
+
+    room: NDArray[np.int8]  # the most matches that each may get
+    faces: Floats  # (members, d): the exact face
+    shown: Floats  # (members, d): the face that a match sees before two yeses
+    tastes: Floats  # (members, d): times a face, the predicted rating
+    slope: Floats  # the log-odds of a yes are slope * rating + offset + what the two share; slope is positive
+    offset: Floats
+    interests: Floats  # (members, k): the product of two members' rows is what they share, in log-odds
+    floors: Floats  # (members, genders): the lowest rating of a shown face that is above the floor, or -inf
+    presence: Floats  # the chance of answering at all
+    priority: Floats  # what it is worth, beyond the usual, that this member gets a match
+
+    def rating(self, viewers: Indices, faces: Floats) -> Floats:
+        return np.einsum("id,id->i", self.tastes[viewers], faces)
+
+    def unveiled(self, members: Indices) -> Floats:
+        """The exact faces, with their difference from the shown ones stretched by FLATTERY."""
+        return self.faces[members] + FLATTERY * (self.faces[members] - self.shown[members])
+
+    def yes_chance(self, viewers: Indices, partners: Indices) -> Floats:
+        """For each viewer who answers, the chance of a yes to the face that they are shown."""
+        return self._chance(viewers, partners, self.rating(viewers, self.shown[partners]))
+
+    def lasting_chance(self, viewers: Indices, partners: Indices) -> Floats:
+        """A yes lasts if it holds for the exact face too, so the lower of the two ratings decides."""
+        ratings = (self.rating(viewers, faces) for faces in (self.shown[partners], self.unveiled(partners)))
+        return self._chance(viewers, partners, np.minimum(*ratings))
+
+    def _chance(self, viewers: Indices, partners: Indices, ratings: Floats) -> Floats:
+        shared = np.einsum("ik,ik->i", self.interests[viewers], self.interests[partners])
+        return expit(self.slope[viewers] * ratings + self.offset[viewers] + shared)
+
+    def chat_chance(self, pairs: Indices) -> Floats:
+        """That both answer, and both yeses last."""
         one, other = pairs.T
         both_answer = self.presence[one] * self.presence[other]
-        return both_answer * self.yes_chance(one, other) * self.yes_chance(other, one)
+        return both_answer * self.lasting_chance(one, other) * self.lasting_chance(other, one)
+
+    def count_matches(self, pairs: Indices) -> Indices:
+        return np.bincount(pairs.ravel(), minlength=len(self))

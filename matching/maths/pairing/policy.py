@@ -1,17 +1,30 @@
-"""How a member's history enters a round: who is likely to answer, and whose turn it is."""
+"""How a member enters a round: with how much room, how likely to answer, and whose turn it is."""
 
 from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from matching.maths.pairing.entrants import Entrants, Floats
+from matching.maths.pairing.entrants import Floats, Mask, Seekers
 
-FLOOR_FALLS_AFTER = 2  # rounds left out in a row
-PRIORITY_PER_ROUND = 0.08  # expected mutual yeses that a round gives up for each round a member has waited
+MORE_IF_SCARCE = 2
+PRIORITY_PER_ROUND = 0.08  # expected chats that a round gives up for each round a member has waited
 LONGEST_WAIT = 6
-ANSWER_RATE, ANSWER_RATE_WEIGHT = 0.7, 1  # a prior, and how many matches of evidence it counts as
+ANSWER_RATE, ANSWER_RATE_WEIGHT = 0.7, 3  # a prior, and how many matches of evidence it counts as
 NARROW_SHARE, FEWEST_TO_HINT = 0.2, 5
+
+
+def room(seekers: Seekers, usual: int, asked: np.ndarray) -> NDArray[np.int8]:
+    """The usual number of matches, or on a scarce side their share of what the other side would like.
+
+    Nobody has more than they `asked` for, where that is not 0.
+    """
+    asked = np.where(asked > 0, asked, usual + MORE_IF_SCARCE)
+    wished, places = np.minimum(asked, usual), np.full(len(seekers), usual)
+    for market in seekers.markets():
+        for side, others in (market, market[::-1]):
+            places[side] = np.maximum(places[side], round(wished[others].sum() / len(side)))
+    return np.minimum(places.clip(max=usual + MORE_IF_SCARCE), asked).astype(np.int8)
 
 
 def presence(answered: np.ndarray, offered: np.ndarray, idle_days: ArrayLike) -> Floats:
@@ -28,22 +41,19 @@ def priority(left_out: np.ndarray, presence: Floats) -> Floats:
     return (PRIORITY_PER_ROUND * np.minimum(left_out, LONGEST_WAIT) * presence * usual).astype(np.float32)
 
 
-def floors(mean_face_ratings: Floats, margin: float | None, left_out: np.ndarray) -> Floats:
-    """The lowest predicted rating that each member may be offered, for each gender."""
-    if margin is None:
-        return np.full_like(mean_face_ratings, -np.inf)
-    waited = left_out[:, None] >= FLOOR_FALLS_AFTER
-    return np.where(waited, -np.inf, mean_face_ratings + margin).astype(np.float32)
+def floors(mean_face_ratings: Floats, margin: float | None) -> Floats:
+    """The lowest predicted rating that counts as above each member's floor, for each gender."""
+    return (mean_face_ratings + (-np.inf if margin is None else margin)).astype(np.float32)
 
 
-def seeks_narrowly(entrants: Entrants) -> NDArray[np.bool_]:
+def seeks_narrowly(seekers: Seekers) -> Mask:
     """Whose own age range rules out most of those whose genders fit. Blocks and ratings play no part."""
-    fitting, within = np.zeros((2, len(entrants)))
-    for one, other in product(range(entrants.seeks.shape[1]), repeat=2):
-        viewers = entrants.seeking(one, other)
-        ages = np.sort(entrants.age[entrants.seeking(other, one)])
+    fitting, within = np.zeros((2, len(seekers)))
+    for one, other in product(range(seekers.seeks.shape[1]), repeat=2):
+        viewers = seekers.seeking(one, other)
+        ages = np.sort(seekers.age[seekers.seeking(other, one)])
         fitting[viewers] += len(ages)
-        within[viewers] += ages.searchsorted(entrants.oldest[viewers], "right")
-        within[viewers] -= ages.searchsorted(entrants.youngest[viewers])
+        within[viewers] += ages.searchsorted(seekers.oldest[viewers], "right")
+        within[viewers] -= ages.searchsorted(seekers.youngest[viewers])
     # Among very few, the hint would give away a particular member's age.
     return (fitting >= FEWEST_TO_HINT) & (within < NARROW_SHARE * fitting)

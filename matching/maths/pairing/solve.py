@@ -1,44 +1,49 @@
 """The steps of a pairing, put together."""
 
+from dataclasses import replace
+
 import numpy as np
-import rustworkx
 
-from matching.maths.pairing.auction import match_sparse
-from matching.maths.pairing.candidates import find_candidates
-from matching.maths.pairing.entrants import Entrants, Floats, Indices
-from matching.maths.pairing.prices import estimate_prices
-from matching.maths.pairing.scoring import worth_matrix
+from matching.maths.pairing.candidates import find_candidates, price_against
+from matching.maths.pairing.entrants import Entrants, Indices
+from matching.maths.pairing.objective import NO_EDGES, Wants, pairs_in
+from matching.maths.pairing.prices import COOLING, balance
+from matching.maths.pairing.scoring import all_edges
+from matching.maths.pairing.settling import settle
 
-EXACT_UP_TO = 400
+ALL_PAIRS_UP_TO = 500
+SAMPLE_SHARE, LARGEST_SAMPLE = 0.1, 4000
 
 
 def pair(entrants: Entrants, rng: np.random.Generator) -> Indices:
-    """Disjoint pairs, (pairs, 2), that break no rule and have nearly the greatest total worth."""
-    if len(entrants) <= EXACT_UP_TO:
-        return pair_exactly(entrants)
-    order = rng.permutation(len(entrants))
+    """Pairs, (pairs, 2), that break no rule and are worth nearly the most that any could be."""
+    order = rng.permutation(len(entrants))  # so that tiles and samples are fair draws
     entrants = entrants.only(order)
-    prices = estimate_prices(entrants)
-    return order[pair_candidates(entrants, prices, find_candidates(entrants, prices, rng), rng)]
+    settled, hopeful = NO_EDGES, np.arange(len(entrants))
+    while len(edges := _open_edges(entrants, settled, hopeful, rng)):
+        settled = settle(entrants, settled, edges, rng)
+        # Those with room left may have run out of candidates, so they get new ones from among themselves.
+        hopeful = np.flatnonzero(Wants.after(entrants, settled).room > 0)
+    return order[pairs_in(settled)]
 
 
-def pair_candidates(
-    entrants: Entrants, prices: Floats, edges: np.ndarray, rng: np.random.Generator
-) -> Indices:
-    """Pair along the candidate edges, then give those left over a pairing of their own."""
-    pairs = match_sparse(edges, prices) if len(edges) else np.empty((0, 2), np.intp)
-    if not len(pairs):
-        return pairs
-    left = np.setdiff1d(np.r_[edges["one"], edges["other"]], pairs)
-    return np.concatenate([pairs, left[pair(entrants.only(left), rng)]])
+def _open_edges(
+    entrants: Entrants, settled: np.ndarray, hopeful: Indices, rng: np.random.Generator
+) -> np.ndarray:
+    wants = Wants.after(entrants, settled)
+    apart = replace(entrants, barred=np.concatenate([entrants.barred, pairs_in(settled)], dtype=np.int32))
+    edges = _candidates(apart.only(hopeful), wants[hopeful], rng)
+    edges["one"], edges["other"] = hopeful[edges["one"]], hopeful[edges["other"]]
+    return edges[wants.admit(edges)]
 
 
-def pair_exactly(entrants: Entrants) -> Indices:
-    """The optimum, by Edmonds' blossom algorithm. Its time grows with the cube of the members."""
-    worth = worth_matrix(entrants)
-    one, other = np.nonzero(np.triu(worth >= 0))
-    whole = (worth[one, other] / (worth.max(initial=0) or 1) * 1e7).astype(int) + 1
-    graph: rustworkx.PyGraph = rustworkx.PyGraph()
-    graph.add_nodes_from(range(len(entrants)))
-    graph.add_edges_from(list(zip(one.tolist(), other.tolist(), whole.tolist(), strict=True)))
-    return np.array(sorted(rustworkx.max_weight_matching(graph, weight_fn=int)), np.intp).reshape(-1, 2)
+def _candidates(entrants: Entrants, wants: Wants, rng: np.random.Generator) -> np.ndarray:
+    if len(entrants) <= ALL_PAIRS_UP_TO:
+        return all_edges(entrants)
+    size = int(np.clip(SAMPLE_SHARE * len(entrants), ALL_PAIRS_UP_TO, LARGEST_SAMPLE))
+    by_kind = np.lexsort([wants.room, entrants.gender, *entrants.seeks.T])
+    sample = np.sort(by_kind[np.arange(size) * len(entrants) // size])  # each kind in its true proportion
+    few = entrants.only(sample)
+    edges = _candidates(few, wants[sample], rng)
+    known, _ = balance(few, wants[sample], edges[wants[sample].admit(edges)], COOLING)
+    return find_candidates(entrants, price_against(entrants, wants, sample, known, rng), rng)

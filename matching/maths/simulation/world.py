@@ -79,13 +79,13 @@ def draw_faces(
 
 
 class World:
-    """Women have the even numbers and men the odd ones."""
+    """Women and men are evenly mixed: at a half each, women have the even numbers."""
 
     coordinates = staticmethod(coordinates)
 
-    def __init__(self, members: int = 2000, seed: int = 0) -> None:
+    def __init__(self, members: int = 2000, seed: int = 0, *, women_share: float = 0.5) -> None:
         self.seed = seed
-        self.genders = np.arange(members) % 2
+        self.genders = np.diff((np.arange(members + 1) * (1 - women_share)).astype(int))
         kind = np.random.default_rng([seed, _SEEKING]).choice(3, members, p=[SEEK_OTHER, SEEK_OWN, SEEK_BOTH])
         self.seeks = np.zeros((members, len(GENDERS)), dtype=bool)
         self.seeks[np.arange(members), 1 - self.genders] = kind != 1
