@@ -57,7 +57,7 @@ def screens(browser: Browser, site: Site) -> list[Image.Image]:
     ash.goto("/your-type/")
     your_type = shoot(ash)
     ash.get_by_role("button", name="Run a round now").click()
-    ash.get_by_role("link", name="See your match").click()
+    ash.get_by_role("link", name="Turn over the first card").click()
     return [look, rate, your_type, shoot(ash), chat]
 
 

@@ -14,17 +14,18 @@ from contours.own_contour import set_contour
 from matching.matches.answers import answer_match
 from matching.maths.simulation import World, coordinates, draw_ratings, true_taste
 from matching.models.matches import Answer, Side
-from matching.rounds.schedule import change_schedule, schedule_of
 from matching.tastes.crowd import current_prior, seeks_of
 from matching.tastes.refitting import refit_tastes
 from members.models import Community, Gender, Member, Pool
 from members.models.member import OLDEST, YOUNGEST
+from mkq.demo.answering import SEED
+from mkq.demo.history import play_past_rounds
 from mkq.demo.interests import give_interests
 from mkq.demo.looks import give_look
 from mkq.demo.shortcuts import publish_pairs, store_ratings
 from notifications.models import Notice
 
-SEED, MEMBERS, RATINGS = 0, 200, 20
+MEMBERS, RATINGS = 200, 20
 PASSWORD = "demo-contours"
 TREES = "Alder Aspen Birch Cedar Elm Fir Hazel Juniper Larch Linden Maple Oak Olive Pine Rowan Willow"
 
@@ -48,21 +49,21 @@ def seed_demo() -> None:
     community = Community.objects.create(
         name="Demo University", admission=Community.Admission.OPEN, pool=pool
     )
-    schedule = schedule_of(pool.pk)
-    schedule.floor = None  # in a pool this small, it would leave too many visitors out
-    change_schedule(schedule=schedule)
     Member.objects.create_superuser(ADMIN.email, PASSWORD)
 
     rng = np.random.default_rng(SEED)
+    generated = _generate_members(community, rng)
+    _rate(generated, rng)
+    give_interests(generated, rng)
+    refit_tastes(force=True)
+    play_past_rounds(pool, generated, rng)
+
     pair = [
         _join(community, login, gender, list(Gender), age=22, rng=rng)
         for login, gender in zip(PAIR, Gender, strict=False)
     ]
-    everybody = [*pair, *_generate_members(community, rng)]
-    _rate(everybody, rng)
-    give_interests(everybody, rng)
-    refit_tastes(force=True)
-
+    _rate(pair, rng)
+    give_interests(pair, rng)
     round_ = publish_pairs(pool=pool, pairs=[(pair[0], pair[1])])
     for side in Side.objects.filter(match__round=round_):
         answer_match(side=side, answer=Answer.YES)
