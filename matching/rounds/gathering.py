@@ -50,7 +50,7 @@ def gather(shard: Shard) -> Gathered:
         tastes=tastes.vectors,
         slope=tastes.slope,
         offset=tastes.offset,
-        interests=np.zeros((len(ids), 0), np.float32),
+        interests=vectors.interests[place] * vectors.shared_weight**0.5,
         floors=policy.floors(tastes.vectors @ vectors.mean_faces.T, schedule.floor),
         presence=presence,
         priority=policy.priority(_rounds_left_out(shard, ids), presence),
