@@ -4,7 +4,8 @@ WORKDIR /source
 # Dependencies first, so that a change to the code does not install them again.
 COPY pyproject.toml .
 RUN uv venv /opt/mkq \
-    && uv pip install --no-cache --compile-bytecode --python /opt/mkq --requirements pyproject.toml --group headless
+    && uv pip install --no-cache --compile-bytecode --python /opt/mkq --requirements pyproject.toml \
+        --extra saml --group headless
 COPY . .
 RUN uv pip install --no-cache --compile-bytecode --python /opt/mkq --no-deps .
 

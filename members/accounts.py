@@ -8,6 +8,7 @@ from django.http import HttpRequest
 
 from members.models import Member
 from members.passwords import even_out, noting_hashers, renew_hash
+from members.sign_on.only_way import must_sign_on
 
 
 class ConfirmedAccounts(AuthenticationBackend):
@@ -17,7 +18,7 @@ class ConfirmedAccounts(AuthenticationBackend):
         with noting_hashers() as used:
             member = super().authenticate(request, **credentials)
         # Otherwise a stranger could sign up with an address, log in, and so learn that it was free.
-        if not (member and member.confirmed_at):
+        if not (member and member.confirmed_at) or must_sign_on(member):
             even_out(used)
             return None
         # Not when a password is only asked again: that request would save its session with the old tie.

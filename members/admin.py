@@ -12,10 +12,12 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from members.models import Community, Domain, Pool
+from members.models import Community, Domain, Pool, SignOn
+from members.sign_on.admin import SignOnAdmin
 
 # allauth's pages would show everybody's secrets, and the roles rest on the groups staying as they are.
 admin.site.unregister([Authenticator, EmailAddress, Group])
+admin.site.register(SignOn, SignOnAdmin)
 
 
 @admin.register(Pool)

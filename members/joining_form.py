@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from members.joining import admit, claim_account, community_admitting
 from members.mailboxes import account_for
 from members.models import Member
+from members.sign_on.only_way import check_takes_passwords
 
 
 class AdmissionForm(BaseSignupForm):
@@ -24,6 +25,7 @@ class AdmissionForm(BaseSignupForm):
         typed = super().clean()
         if email := typed.get("email"):
             self.community = community_admitting(email=email, invite_code=typed.get("invite_code", ""))
+            check_takes_passwords(self.community)
         return typed
 
     def try_save(self, request: HttpRequest) -> Any:

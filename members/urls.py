@@ -43,6 +43,7 @@ mailed_codes = [
 urlpatterns = [
     path("accounts/", include(second_factors + mailed_codes)),
     path("accounts/", include([page for page in allauth_pages if page.name in ACCOUNT_PAGES])),
+    path("accounts/", include("members.sign_on.urls")),
     # allauth sends here whoever goes back to the code's page once logged in.
     path("accounts/email/", RedirectView.as_view(pattern_name="home"), name="account_email"),
     path("accounts/current/", expiry.current_login, name="current-login"),

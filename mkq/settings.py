@@ -81,6 +81,9 @@ INSTALLED_APPS = [
     "allauth.account",
     "allauth.headless",
     "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
+    "allauth.socialaccount.providers.saml",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -268,8 +271,12 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password": "1000/m/ip,5/h/key",
     "reset_password_from_key": "1000/m/ip",
     "confirm_email": "3/m/key,10/h/key",
+    "request_login_code": "3/m/key,10/h/key",
 }
-ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "code"]  # a code only for those with no password
+ACCOUNT_LOGIN_BY_CODE_TIMEOUT = 15 * 60  # of that code
+SOCIALACCOUNT_ADAPTER = "members.sign_on.adapter.SignOnAdapter"
+SOCIALACCOUNT_PROVIDERS = {"saml": {"provider_class": "members.sign_on.adapter.SamlProvider"}}
 MFA_SUPPORTED_TYPES = ["webauthn", "totp", "recovery_codes"]
 MFA_PASSKEY_LOGIN_ENABLED = True
 MFA_TOTP_ISSUER = SITE_NAME

@@ -11,6 +11,7 @@ from matching.matches.answers import lock_matches
 from matching.rounds.running import wait_for_publishing
 from members.models import Member, Session
 from members.personal_data import halfway_sessions
+from members.sign_on.only_way import uses_password
 from members.staff import keep_an_admin
 from safety.blocks import leave_all_matches
 from safety.models import Decision
@@ -19,11 +20,21 @@ from safety.parts import PARTS
 
 def erase_own_account(*, member: Member, password: str) -> None:
     """The password is asked again, as whoever picks up an unlocked phone is logged in too."""
+    if not member.has_usable_password():
+        message = _("Your account has no password. Erase it on the site, which mails you a code instead.")
+        raise ValidationError(message, code="no_password")
     limit(member, "erase", times=5, per=timedelta(minutes=15))
     if not member.check_password(password):
         raise ValidationError(
             {"password": ValidationError(_("That isn’t your password."), code="wrong_password")}
         )
+    _erase(member)
+
+
+def erase_account_without_password(*, member: Member) -> None:
+    """For a member who uses single sign-on, and has just typed a mailed code."""
+    if uses_password(member):
+        raise ValidationError(_("Erasing this account needs its password."), code="password_needed")
     _erase(member)
 
 

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
+from allauth.account.decorators import reauthentication_required
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
@@ -16,8 +17,14 @@ from django.views.decorators.http import require_POST
 
 from common.forms import ActionForm, posted
 from members.access import MemberRequest, member_required
+from members.sign_on.only_way import uses_password
 from safety import blocks, never_match, retention
-from safety.erasure import erase_bare_account, erase_own_account, is_bare_account
+from safety.erasure import (
+    erase_account_without_password,
+    erase_bare_account,
+    erase_own_account,
+    is_bare_account,
+)
 from safety.export import export_file
 from safety.forms import AddressesForm, EraseForm, ReportForm
 from safety.moderation import decisions_about
@@ -116,11 +123,17 @@ def export(request: MemberRequest) -> HttpResponse:
     return _page(request, "export")
 
 
+def _erases_without_password(request: MemberRequest) -> bool:
+    return request.method == "POST" and not uses_password(request.user)
+
+
 @sensitive_post_parameters()
 @login_required
+@reauthentication_required(enabled=_erases_without_password)
 def erase(request: MemberRequest) -> HttpResponse:
-    form = EraseForm(posted(request))
-    if form.run(erase_own_account, member=request.user):
+    by_password = uses_password(request.user)
+    form = (EraseForm if by_password else ActionForm)(posted(request))
+    if form.run(erase_own_account if by_password else erase_account_without_password, member=request.user):
         logout(request)
         messages.success(request, _("Your account is erased. Thank you for having been here."))
         return redirect("home")

@@ -14,21 +14,21 @@ from tests.promises.routes import every_route, give_belongings
 QUERIES = {
     2: "api:look api:docs current-login health-live manifest offline service-worker",
     3: """
-        account_change_password account_logout account_password_reset_completed account_reauthenticate
+        account_change_password account_logout account_password_reset_completed
         account_reset_password api:chat-settings api:chats api:consent api:contour api:contour-picture
         api:decisions api:look-preview api:topics
         api:matches api:me api:never-match api:notification-settings api:photo-job api:push
-        api:reports contour-png contour-svg erase export health-ready privacy profile unread
+        api:reports contour-png contour-svg export health-ready privacy profile unread
     """,
     4: """
         api:cards api:chat api:chat-messages api:next-round api:taste block chat-settings consent decisions
-        contour inbox look never-match notification-settings report unmatch unsubscribe
+        contour erase inbox look never-match notification-settings report unmatch unsubscribe
     """,
     5: """
         api:about mfa_index photo photo-job rate you your-type
     """,
     6: "past-matches",
-    7: "about home",
+    7: "account_reauthenticate about home",
     8: "api:match chat match",
     9: "api:own-card",
     10: "own-card",

@@ -5,7 +5,7 @@ from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
@@ -15,10 +15,12 @@ from members.login.codes import Purpose, forget_codes, waiting_code
 from members.login.security_mail import tell_owner
 from members.mailboxes import account_for
 from members.models import Member
+from members.sign_on.only_way import must_sign_on, only_way_for, sign_on_instead, uses_password
 
 # The next page says these better than a banner would.
 UNSAID = {
-    f"account/messages/{name}.txt" for name in ["logged_in", "email_confirmed", "email_confirmation_sent"]
+    f"account/messages/{name}.txt"
+    for name in ["logged_in", "login_code_sent", "email_confirmed", "email_confirmation_sent"]
 }
 EXPIRED, GUESSED = "account/messages/process_expired.txt", "too_many_login_attempts"
 
@@ -44,6 +46,23 @@ class AccountAdapter(DefaultAccountAdapter):
     def clean_email(self, email: str) -> str:
         return email and clean_address(email)
 
+    def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
+        if sign_on := only_way_for(credentials.get("email", "")):
+            raise sign_on_instead(sign_on.community)
+
+    def pre_login(self, request: HttpRequest, user: Member, **login: Any) -> HttpResponse | None:
+        """Every login passes here, a passkey's too."""
+        signed_on = (login["signal_kwargs"] or {}).get("signed_on")
+        if user.confirmed_at and not signed_on and must_sign_on(user):
+            messages.error(request, sign_on_instead(user.community).messages[0])
+            return redirect("account_login")
+        return super().pre_login(request, user, **login)
+
+    def get_reauthentication_methods(self, user: Member) -> list[dict[str, Any]]:
+        by_password = user.is_authenticated and uses_password(user)
+        wanted = "reauthenticate" if by_password else "reauthenticate_by_code"
+        return [method for method in super().get_reauthentication_methods(user) if method["id"] == wanted]
+
     def login(self, request: HttpRequest, user: Member) -> None:
         # allauth lets nobody this far without a confirmed address.
         try:
@@ -65,6 +84,8 @@ class AccountAdapter(DefaultAccountAdapter):
         tell_owner(user, template_prefix.rpartition("/")[2])
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        if template_prefix == "account/email/unknown_account" and (sign_on := only_way_for(email)):
+            template_prefix, context = "account/email/sign_on_instead", {"community": sign_on.community}
         super().send_mail(template_prefix, email, context | {"site_url": settings.SITE_URL})
 
     def add_message(

@@ -19,6 +19,7 @@ from django.utils.translation import gettext as _
 
 from common.limits import TooOften
 from members.models import Member
+from members.sign_on.only_way import must_sign_on
 
 REPEATED_FOR = 60 * 60
 REMEMBERED_FOR = 24 * 60 * 60  # less than an unconfirmed account is kept
@@ -95,6 +96,7 @@ def _fingerprint(member: Member | None) -> str:
 
 class ResetRequestForm(ResetPasswordForm):
     def save(self, request: HttpRequest, **kwargs: Any) -> str:
+        self.users: list[Member] = [member for member in self.users if not must_sign_on(member)]
         member = next(iter(self.users), None)
         expect_code(request, Purpose.RESET, email=self.cleaned_data["email"], member=member)
         return super().save(request, **kwargs)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from members.models import Member
 
-# All but the last are allauth's names.
+# By allauth's names, where it has one.
 CHANGES = {
     "password_changed": _("Your password was changed"),
     "password_set": _("Your password was changed"),
@@ -17,6 +17,7 @@ CHANGES = {
     "webauthn_added": _("A passkey was added to your account"),
     "webauthn_removed": _("A passkey was removed from your account"),
     "recovery_codes_generated": _("Your recovery codes were replaced"),
+    "sign_on_tied": _("Your account now also opens by single sign-on"),
     "second_factors_removed": _("An admin removed your passkeys and codes"),
 }
 

@@ -18,8 +18,11 @@ def guarded(pages: Application) -> Application:
     photo_paths = [reverse("photo"), reverse("api:photos")]
     # A lane each, so that a crowd that signs up or sends photos does not queue in front of those who read.
     accounts, photos, others = asyncio.Semaphore(3), asyncio.Semaphore(1), asyncio.Semaphore(5)
+    sign_ons = asyncio.Semaphore(3)  # these wait for a provider, which may be slow
 
     def lane_of(scope: dict[str, Any]) -> asyncio.Semaphore:
+        if scope["path"].startswith("/accounts/sso/"):
+            return sign_ons
         if scope["method"] == "POST" and scope["path"] in photo_paths:
             return photos
         return accounts if scope["method"] == "POST" and scope["path"].startswith(ACCOUNTS) else others

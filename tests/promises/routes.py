@@ -57,6 +57,9 @@ TABLE = [
         "auth-signup auth-email-verify auth-email-verify-resend auth-login auth-login-code auth-session",
     ),
     (PUBLIC, "auth-password-request auth-password-reset"),
+    (PUBLIC, "sign-on openid_connect_callback saml_metadata saml_acs saml_finish_acs saml_sls"),
+    (ACCOUNT, "account_set_password account_request_reauthentication_code"),
+    (ACCOUNT, "account_confirm_reauthentication_code"),
     (ACCOUNT, "account_reauthenticate account_change_password auth-password-change restricted"),
     (ACCOUNT, "mfa_index mfa_add_webauthn mfa_remove_webauthn mfa_activate_totp mfa_deactivate_totp"),
     (ACCOUNT, "mfa_view_recovery_codes mfa_generate_recovery_codes decisions export erase under-18"),
@@ -81,7 +84,7 @@ ADMIN_SECTIONS = [
     (OPERATORS, "members_pool_ matching_schedule_ matching_round_ matching_prior_ notifications_notice_"),
     (OPERATORS, "about_topic_"),
     (MODERATORS, "safety_report_ safety_decision_"),
-    (ADMINS_ONLY, "members_community_ members_member_ organiser_ matching_match_"),
+    (ADMINS_ONLY, "members_community_ members_signon_ members_member_ organiser_ matching_match_"),
     # Unnamed routes only redirect.
     (ALL_STAFF, "index app_list logout password_change autocomplete jsi18n view_on_site unnamed"),
 ]
