@@ -43,7 +43,7 @@ def costs(members: int) -> dict[str, float]:
     return {
         "svg_bytes": len(svg),
         "svg_bytes_compressed": len(zlib.compress(svg)),
-        "svg_ms": milliseconds(lambda: drawing.svg(crowd[0]), 500),
+        "svg_ms": milliseconds(lambda: drawing.standalone_svg(crowd[0]), 100),
         "grid_ms": milliseconds(lambda: drawing.grid_svg(crowd[0], crowd[1]), 20),
         "png_ms": milliseconds(lambda: drawing.png(crowd[0]), 5),
         "fit_200_ms": milliseconds(lambda: ShapeModel.fit(crowd[:200]), 5),
