@@ -21,6 +21,4 @@ def give_look(member: Member) -> None:
         str(rng.choice(list(FACIAL_HAIR))) if member.gender == Gender.MAN and rng.random() < 0.4 else "",
         str(rng.choice(list(GLASSES))) if rng.random() < 0.25 else "",
     )
-    choose_look(
-        member=member, hair=hair, facial_hair=facial_hair, glasses=glasses, shows_look=rng.random() < 0.75
-    )
+    choose_look(member=member, hair=hair, facial_hair=facial_hair, glasses=glasses, shows_look=True)
