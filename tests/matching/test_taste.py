@@ -56,7 +56,7 @@ def test_twenty_ratings_give_back_a_planted_taste_with_honest_intervals(world, s
     assert accuracy.mean() > 0.8
     assert accuracy[world.seeks.sum(axis=1) == 2].mean() > 0.6
     covered = abs(predicted - truth) < 1.645 * posterior.doubt(study.faces, world.genders)
-    assert 0.8 < covered[sought].mean() < 0.96
+    assert 0.85 < covered[sought].mean() < 0.96
     assert study.tastes.chance(predicted)[sought].mean() == pytest.approx(
         yes_chance(truth)[sought].mean(), abs=0.03
     )

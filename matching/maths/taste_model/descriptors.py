@@ -13,6 +13,9 @@ GENDER_COUNT = 3
 COMPONENTS = 40
 TYPICALITY_COMPONENTS = 16
 POINTS_WEIGHT = 0.5  # of all the points, against all the features
+# Faces at rest vary mostly in a few ways, and tastes in more. So each component is divided by this power of
+# its spread. A higher one would bring back what is left of a smile.
+EVENING = 0.25
 LIMIT = 4.0  # standard deviations; a face beyond it counts as lying on it
 COLUMNS = 2 + COMPONENTS  # of `Basis.coordinates`: a constant, atypicality, the components
 
@@ -62,7 +65,10 @@ class Basis:
         variances, axes = np.linalg.eigh(scaled.T @ scaled / len(scaled))
         leading = axes[:, : -COMPONENTS - 1 : -1]
         points = leading[len(caf.NAMES) :]
-        axes = leading / scale[:, None] / np.sqrt(variances.sum())
+        kept = variances[: -COMPONENTS - 1 : -1].clip(min=1e-6 * variances.max())
+        gains = kept ** (-EVENING / 2)
+        gains *= np.sqrt(kept.sum() / (kept @ gains**2))
+        axes = leading * gains / scale[:, None] / np.sqrt(variances.sum())
         components = centred @ axes
         distances = _distances(components)
         return cls(
