@@ -60,8 +60,8 @@ class Person:
             "gender": genders[0],
             "seeks": genders,
         }
-        self.insist("PATCH", "me", profile)
         self.insist("PUT", "me/consent")
+        self.insist("PATCH", "me", profile)
         wait_until(self.get_drawn, what="a contour", seconds=SETTLING)
         while len(self.ratings) < 10:
             self.rate()

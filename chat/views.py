@@ -2,7 +2,6 @@ from itertools import accumulate
 from typing import Any
 from uuid import UUID
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -12,6 +11,7 @@ from chat.chats import Ended, State, chat_for, inbox_for, state_of
 from chat.messages import messages_of, preference_of, set_read_marks
 from chat.models import LONGEST_CONTACT, LONGEST_MESSAGE, Preference
 from chat.serializers import message_data
+from common.forms import ActionForm, posted
 from matching.matches.introductions import introduction_for
 from matching.models.matches import Side
 from members.access import MemberRequest, member_required
@@ -21,10 +21,11 @@ CHATS_A_PAGE = 30
 FIRST_MESSAGES, FIRST_CHARACTERS = 30, 1_500
 
 
-class PreferenceForm(forms.ModelForm[Preference]):
-    class Meta:
-        model = Preference
-        fields = ["read_marks"]
+class PreferenceForm(ActionForm):
+    read_marks = Preference._meta.get_field("read_marks").formfield()
+
+    def clean(self) -> dict[str, Any]:
+        return {"shown": self.cleaned_data["read_marks"]}
 
 
 @member_required
@@ -77,10 +78,8 @@ def _first_unread(side: Side, state: State) -> int | None:
 
 @member_required
 def chat_settings(request: MemberRequest) -> HttpResponse:
-    posted = request.POST if request.method == "POST" else None
-    form = PreferenceForm(posted, instance=preference_of(request.user))
-    if form.is_valid():
-        set_read_marks(member=request.user, shown=form.cleaned_data["read_marks"])
+    form = PreferenceForm(posted(request), initial={"read_marks": preference_of(request.user).read_marks})
+    if form.run(set_read_marks, member=request.user):
         messages.success(request, _("Saved."))
         return redirect("you")
     return render(request, "chat/settings.html", {"form": form})

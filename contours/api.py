@@ -9,16 +9,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from common.api.base import validated
-from contours import consent, look_picker, own_contour, photos
+from contours import look_picker, own_contour, photos
 from contours.downloads import contour_file
 from contours.maths.geometry.drawing import svg
 from contours.models import Contour, PhotoJob
 from contours.own_look import look_of
 from members.api.access import ApiRequest
-
-
-class ConsentSerializer(serializers.Serializer):
-    given = serializers.BooleanField()
 
 
 class PhotoSerializer(serializers.Serializer):
@@ -65,18 +61,6 @@ def _drawn(shape: type[serializers.Serializer], row: Contour | PhotoJob, request
     return shape(row, context={"look": look_of(request.user)}).data
 
 
-@extend_schema(request=None, responses=ConsentSerializer)
-class ConsentView(APIView):
-    def get(self, request: ApiRequest) -> Response:
-        """Whether you have agreed to having your face traced."""
-        return Response({"given": consent.has_consented(request.user)})
-
-    def put(self, request: ApiRequest) -> Response:
-        """Agree. An app shows the words of /you/consent/ first."""
-        consent.give_consent(member=request.user)
-        return self.get(request)
-
-
 class PhotosView(APIView):
     parser_classes = [MultiPartParser]
 
@@ -118,7 +102,6 @@ class ContourPictureView(APIView):
 
 
 urlpatterns = [
-    path("me/consent/", ConsentView.as_view(), name="consent"),
     path("me/contour/", ContourView.as_view(), name="contour"),
     path("me/contour/picture/", ContourPictureView.as_view(), name="contour-picture"),
     path("me/look/", look_picker.LookView.as_view(), name="look"),

@@ -25,20 +25,6 @@ class Drawn(models.Model):
         return unpack(self.packed)
 
 
-class Consent(models.Model):
-    """A member's agreement to have their face traced, and the version of the words they agreed to."""
-
-    member = models.ForeignKey(Member, models.CASCADE, related_name="consents", db_index=False)
-    version = models.PositiveSmallIntegerField()
-    given_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["member", "version"], name="one_consent")]
-
-    def __str__(self) -> str:
-        return f"Consent, version {self.version}"
-
-
 class Contour(Drawn):
     """A member's exact contour. It is replaced, never edited."""
 

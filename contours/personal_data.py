@@ -14,7 +14,6 @@ def export_data(member: Member) -> dict[str, Any]:
     contour = Contour.objects.filter(member=member).first()
     unkept = PhotoJob.objects.filter(member=member, state=PhotoJob.State.TRACED).first()
     return {
-        "consents": list(member.consents.order_by("pk").values("version", "given_at")),
         "contour": contour
         and _drawing(contour, member) | {"features": dict(zip(NAMES, contour.features, strict=True))},
         "contour_not_yet_kept": unkept and _drawing(unkept, member),

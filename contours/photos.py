@@ -12,12 +12,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.limits import TooOften, limit
-from contours.consent import has_consented
 from contours.maths.vision.refusals import MAX_BYTES, Cause
 from contours.models import Contour, PhotoJob
 from contours.own_contour import set_contour
 from contours.tasks import trace_photo
 from contours.tracing import LONGEST_WAIT, photo_key
+from members.consent import has_consented
 from members.models import Member
 
 # A whole request, with room for the form around the photo.

@@ -3,7 +3,6 @@ from django.urls import path
 from contours import look_picker, views
 
 urlpatterns = [
-    path("you/consent/", views.consent, name="consent"),
     path("you/photo/", views.photo, name="photo"),
     path("you/photo/<uuid:public_id>/", views.photo_job, name="photo-job"),
     path("you/photo/<uuid:public_id>/keep/", views.keep, name="keep-contour"),

@@ -1,45 +1,25 @@
 from uuid import UUID
 
-from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from contours import photos
-from contours.consent import give_consent, has_consented
 from contours.downloads import contour_file
 from contours.maths.vision.refusals import MAX_BYTES, Cause
 from contours.models import Contour, PhotoJob
 from members.access import MemberRequest, member_required
-
-
-class ConsentForm(forms.Form):
-    agreed = forms.BooleanField(
-        label=gettext_lazy(
-            "I agree to my face being traced, and to the contour being kept and used in this way."
-        ),
-        error_messages={"required": gettext_lazy("We can’t trace your photo without your agreement.")},
-    )
+from members.consent import has_consented
 
 
 def _step(request: MemberRequest, template: str, status: int = 200, **context: object) -> HttpResponse:
     current = Contour.objects.filter(member=request.user).only("packed").first()
     context |= {"current": current, "joining": not current}
     return render(request, f"contours/{template}.html", context, status=status)
-
-
-@member_required
-def consent(request: MemberRequest) -> HttpResponse:
-    form = ConsentForm(request.POST or None)
-    if form.is_valid():
-        give_consent(member=request.user)
-        return redirect("photo")
-    return _step(request, "consent", form=form)
 
 
 @member_required

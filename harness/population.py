@@ -7,16 +7,16 @@ from allauth.account.models import EmailAddress
 from django.db import connection, transaction
 from django.utils import timezone
 
-from contours.consent import CONSENT_VERSION
 from contours.maths.geometry.features import features
 from contours.maths.geometry.layout import pack
 from contours.maths.geometry.shape_model import GENDERS
-from contours.models import Consent, Contour
+from contours.models import Contour
 from matching.maths.simulation import World, draw_ratings
 from matching.tastes.crowd import current_prior
 from matching.tastes.refitting import refit_tastes
 from members.addresses import hash_address
-from members.models import Community, Gender, Member
+from members.consent import CONSENT_VERSION
+from members.models import Community, Consent, Gender, Member
 from members.models.member import YOUNGEST
 from mkq.demo.shortcuts import store_ratings
 

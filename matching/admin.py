@@ -1,7 +1,6 @@
-"""Django looks here for what each package declares."""
+"""Django looks here for what each package declares. Matches have no page: no role may see who met whom."""
 
-from matching.matches import admin as matches
 from matching.rounds import admin as rounds
 from matching.tastes import admin as tastes
 
-__all__ = ["matches", "rounds", "tastes"]
+__all__ = ["rounds", "tastes"]

@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from django.utils import timezone
+
 from common.exporting import fields_of
-from matching.models.matches import Side
+from matching.matches.fetching import waiting_sides
+from matching.models.matches import Match, Side
 from matching.models.rounds import LeftOut
-from matching.models.tastes import Rating
+from matching.models.tastes import Rating, Taste
 from matching.rounds.funnel import keep_in_totals
 from matching.tastes.ratings import rating_state_of
 from members.models import Member
@@ -20,6 +23,23 @@ def export_data(member: Member) -> dict[str, Any]:
 
 def erase_data(*, member: Member) -> None:
     keep_in_totals(member=member)
+    _forget_veils(member)
+
+
+def forget_face_and_taste(*, member: Member) -> None:
+    """When consent is withdrawn: the ratings, and all that rounds derived from them or from the contour."""
+    Rating.objects.filter(member=member).delete()
+    Taste.objects.filter(member=member).delete()
+    LeftOut.objects.filter(member=member).delete()
+    # Whatever either had answered, so that the end gives no answer away.
+    unsettled = waiting_sides().filter(member=member).values("match")
+    Match.objects.filter(pk__in=unsettled).update(ended_at=timezone.now())
+    both_sides = Side.objects.filter(match__in=member.sides.values("match"))
+    both_sides.update(predicted_rating=None, predicted_chance=None)
+    _forget_veils(member)
+
+
+def _forget_veils(member: Member) -> None:
     Side.objects.filter(partner=member).update(family=None, stand_in=b"")
 
 

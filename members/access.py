@@ -62,3 +62,13 @@ def _admitting(*obstacles: Obstacle | None) -> Callable[[View], View]:
 
 member_required = _admitting()
 newcomer_allowed = _admitting(Obstacle.NO_PROFILE)
+
+
+def seeker_required(view: View) -> View:
+    """For rating and taste. Whoever has withdrawn their consent seeks nobody, and home says what to do."""
+
+    @wraps(view)
+    def guarded(request: MemberRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        return view(request, *args, **kwargs) if request.user.seeks else redirect("home")
+
+    return member_required(guarded)

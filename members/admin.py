@@ -76,4 +76,6 @@ class CommunityAdmin(admin.ModelAdmin):
     def admits(self, community: Community) -> Any:
         if community.admission != Community.Admission.DOMAIN:
             return community.get_admission_display()
-        return ", ".join(map(str, community.domains.all())) or _("Nobody: it has no domain")
+        return ", ".join(domain.described for domain in community.domains.all()) or _(
+            "Nobody: it has no domain"
+        )

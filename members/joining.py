@@ -4,7 +4,9 @@ from django.contrib.auth.hashers import make_password
 from django.contrib.sessions.backends.base import SessionBase
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
 from members.addresses import clean_address, hash_address
@@ -23,18 +25,27 @@ def community_admitting(*, email: str, invite_code: str = "") -> Community:
         raise ValidationError({"invite_code": ValidationError(message, code="unknown_invite")})
 
     labels = clean_address(email).rpartition("@")[2].split(".")
+    names = {".".join(labels[start:]) for start in range(len(labels))}
     domains = Domain.objects.select_related("community").filter(
-        name__in=[".".join(labels[start:]) for start in range(len(labels))],
-        community__admission=Community.Admission.DOMAIN,
+        community__admission=Community.Admission.DOMAIN
     )
-    if domain := max(domains, key=lambda domain: len(domain.name), default=None):
+    admitting = (domain for domain in domains.filter(name__in=names) if names.isdisjoint(domain.exclusions))
+    if domain := max(admitting, key=lambda domain: len(domain.name), default=None):
         return domain.community
     if community := Community.objects.filter(admission=Community.Admission.OPEN).first():
         return community
-    message = _(
-        "This address doesn’t belong to a community here. Use the one your university or club gave you."
-    )
-    raise ValidationError({"email": ValidationError(message, code="no_community")})
+    raise ValidationError({"email": ValidationError(_ways_in(domains), code="no_community")})
+
+
+def _ways_in(domains: QuerySet[Domain]) -> str:
+    sentences = [_("This address doesn’t belong to a community here.")]
+    if taken := [domain.described for domain in domains.order_by("name")]:
+        sentences.append(_("Use one at %(domains)s.") % {"domains": get_text_list(taken, _("or"))})
+    if Community.objects.filter(admission=Community.Admission.INVITE).exists():
+        sentences.append(_("With an invite code, any address will do."))
+    else:
+        sentences.append(_("If you have none, ask the people who run this site about an invite code."))
+    return " ".join(sentences)
 
 
 def admit(*, member: Member, community: Community) -> None:
@@ -73,6 +84,7 @@ def _refuse_second_account(member: Member) -> None:
     accounts = accounts_at(mailboxes_of(member)).order_by("pk").select_for_update(no_key=True)
     if any(account.confirmed_at and account != member for account in accounts):
         message = _(
-            "Your mailbox already has an account, under another spelling of this address. Log in with that."
+            "Your mailbox already has an account, under another spelling of this address or at one "
+            "that it has moved to. Log in with that."
         )
         raise ValidationError(message, code="mailbox_taken")

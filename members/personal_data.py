@@ -9,13 +9,15 @@ from django.contrib.contenttypes.models import ContentType
 from common.exporting import fields_of
 from members import profiles
 from members.blocks import leave_blocks_behind
-from members.models import Member, Session
+from members.models import Member, Move, Session
 
 ACCOUNT = [
     "email",
     "joined_at",
     "confirmed_at",
     "last_login",
+    "last_seen_on",
+    "warned_at",
     "paused",
     "paused_by_admin",
     "suspended_until",
@@ -32,6 +34,10 @@ def export_data(member: Member) -> dict[str, Any]:
             Authenticator.objects.filter(user=member).values("type", "created_at", "last_used_at")
         ),
         "roles": list(member.groups.values_list("name", flat=True)),
+        "consents": list(
+            member.consents.order_by("pk").values("version", "wording", "given_at", "withdrawn_at")
+        ),
+        "new_address": Move.objects.filter(member=member).values_list("email", flat=True).first(),
     }
 
 

@@ -4,9 +4,11 @@ import unicodedata
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from common.text import ink
+from members.consent import Standing, consent_of
 from members.models import Gender, Member
 from members.time_zones import find_time_zone
 
@@ -24,8 +26,16 @@ EDITABLE = [
 COLUMNS = [name for name in EDITABLE if name != "seeks"] + [f"seeks_{gender}" for gender in Gender]
 
 
+@transaction.atomic
 def update_profile(*, member: Member, **changes: Any) -> None:
     """Change any of EDITABLE. The result has to be a whole, valid profile."""
+    member.lock()
+    consents = consent_of(member) != Standing.NONE
+    if not consents and (changes.get("seeks") or not member.has_profile):
+        message = _("Give your consent before you say whom you’d like to meet.")
+        raise ValidationError(message, code="no_consent")
+    if not consents:
+        member.refresh_from_db()  # a withdrawal may have overtaken this request
     for name, value in changes.items():
         setattr(member, name, value)
     member.display_name = _clean_name(member.display_name)
@@ -35,7 +45,7 @@ def update_profile(*, member: Member, **changes: Any) -> None:
         except ValidationError as refusal:
             raise ValidationError({"time_zone": refusal}) from None
     member.clean_fields(exclude={field.name for field in Member._meta.fields} - set(COLUMNS))
-    if not member.seeks:
+    if consents and not member.seeks:
         raise ValidationError({"seeks": _("Choose at least one.")})
     if member.age_max < member.age_min:
         raise ValidationError({"age_max": _("The oldest age can’t be below the youngest.")})

@@ -3,7 +3,7 @@ from datetime import timedelta
 from celery import shared_task
 from django.utils import timezone
 
-from members.models import Member
+from members.models import Member, Move
 from members.models.sessions import SessionStore
 
 UNCONFIRMED_KEPT = timedelta(days=2)
@@ -13,4 +13,5 @@ UNCONFIRMED_KEPT = timedelta(days=2)
 def clear_stale_accounts() -> None:
     """Anybody can type anybody's address, so one that was never confirmed is not kept."""
     Member.objects.filter(confirmed_at=None, joined_at__lt=timezone.now() - UNCONFIRMED_KEPT).delete()
+    Move.objects.filter(deadline__lt=timezone.now() - UNCONFIRMED_KEPT).delete()
     SessionStore.clear_expired()

@@ -6,11 +6,11 @@ from allauth.mfa.webauthn import views as passkeys
 from django.urls import include, path, reverse_lazy
 from django.views.generic import RedirectView
 
-from members import views
+from members import consent_page, moving_page, views
 from members.login import expiry
 from members.login import views as login
 
-# There is no change of address: it names the community, and blocks and bans hang on it.
+# Not allauth's change of address: blocks and bans have to follow one, which `moving` sees to.
 ACCOUNT_PAGES = {
     "account_signup",
     "account_login",
@@ -47,7 +47,10 @@ urlpatterns = [
     # allauth sends here whoever goes back to the code's page once logged in.
     path("accounts/email/", RedirectView.as_view(pattern_name="home"), name="account_email"),
     path("accounts/current/", expiry.current_login, name="current-login"),
+    path("you/consent/", consent_page.consent, name="consent"),
     path("you/profile/", views.profile, name="profile"),
+    path("you/address/", moving_page.move, name="move"),
+    path("you/address/confirm/", moving_page.confirm, name="confirm-move"),
     path("you/pause/", views.pause, name="pause"),
     path("you/resume/", views.resume, name="resume"),
     path("you/restricted/", views.restricted, name="restricted"),

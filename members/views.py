@@ -9,6 +9,7 @@ from common.forms import posted
 from members import pausing, profiles
 from members.access import MemberRequest, member_required, newcomer_allowed
 from members.ages import AGES_AROUND
+from members.consent import Standing, consent_of
 from members.forms import ProfileForm
 
 
@@ -16,12 +17,18 @@ from members.forms import ProfileForm
 def profile(request: MemberRequest) -> HttpResponse:
     member = request.user
     joining = not member.has_profile
+    consents = consent_of(member) != Standing.NONE
+    if joining and not consents:
+        return redirect("consent")
+    returning = consents and not member.seeks
     current = {name: getattr(member, name) for name in profiles.EDITABLE}
     form = ProfileForm(
         posted(request), initial=current | ({"age_min": None, "age_max": None} if joining else {})
     )
+    if not consents:
+        del form.fields["seeks"]
     if form.run(profiles.update_profile, member=member):
-        if joining:
+        if joining or returning:
             return redirect("home")
         messages.success(request, _("Your profile is saved."))
         return redirect("you")

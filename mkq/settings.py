@@ -113,6 +113,7 @@ MIDDLEWARE = [
     "members.login.expiry.back_to_the_form",
     "mkq.middleware.no_blank_refusals",
     "mkq.middleware.member_time_zone",
+    "members.visits.note_visits",
     "safety.erased.ErasedMeanwhile",
 ]
 

@@ -25,6 +25,7 @@ class Notice(models.Model):
         SWAP = "swap", _("Swapping contact details")
         MEETING = "meeting", _("The question whether you met")
         PAUSED = "paused", _("Being paused")
+        DORMANT = "dormant", _("A warning of erasure")
         MODERATION = "moderation", _("A moderator’s decision")
         REPORT = "report", _("A report to moderate")
 

@@ -3,7 +3,9 @@
 from typing import Any
 from urllib.parse import urlsplit
 
-from members.models import Member
+from django.db.models import Q
+
+from members.models import Member, Move
 from notifications.delivery import LANES, waiting
 from notifications.preferences import preferences_of
 
@@ -23,4 +25,5 @@ def export_data(member: Member) -> dict[str, Any]:
 
 def erase_data(*, member: Member) -> None:
     """Account mail names an address and no member, so deleting the member would not reach it."""
-    waiting().filter(LANES["account"], address__iexact=member.email).delete()
+    moving_to = Move.objects.filter(member=member).values("email")
+    waiting().filter(LANES["account"], Q(address__iexact=member.email) | Q(address__in=moving_to)).delete()

@@ -19,7 +19,8 @@ from common.admin import ReadOnlyAdmin
 from common.forms import posted
 from members.access import MemberRequest
 from members.addresses import hash_address
-from members.models import Ban, Member
+from members.mailboxes import accounts_at, naming
+from members.models import Ban
 from safety.forms import AddressDecisionForm, LiftForm, ReportDecisionForm
 from safety.models import Decision, Report
 from safety.moderation import decide, decide_report, decisions_for, reports_for
@@ -60,7 +61,7 @@ class ByAddressAdmin(ReadOnlyAdmin):
         self, request: HttpRequest, queryset: QuerySet, search_term: str
     ) -> tuple[QuerySet, bool]:
         try:
-            return queryset.filter(address_hash=hash_address(search_term)) if search_term else queryset, False
+            return queryset.filter(naming(hash_address(search_term))) if search_term else queryset, False
         except ValidationError:
             return queryset.none(), False
 
@@ -109,7 +110,7 @@ class ReportAdmin(ByAddressAdmin):
         if form.run(decide_report, moderator=request.user, report=report):
             self.message_user(request, _("%(report)s is decided.") % {"report": report})
             return redirect("admin:safety_report_changelist")
-        others = reports_for(request.user).filter(address_hash=report.address_hash).exclude(pk=report.pk)
+        others = reports_for(request.user).filter(naming(report.address_hash)).exclude(pk=report.pk)
         return safety_page(
             self,
             request,
@@ -117,10 +118,10 @@ class ReportAdmin(ByAddressAdmin):
             title=f"{report}: {report.get_reason_display()}",
             report=report,
             **_conversation(report, request.GET.get("page")),
-            has_account=Member.objects.filter(address_hash=report.address_hash).exists(),
-            ban=Ban.objects.filter(address_hash=report.address_hash).first(),
+            has_account=accounts_at([report.address_hash]).exists(),
+            ban=Ban.objects.filter(naming(report.address_hash)).first(),
             others=others.defer("evidence").order_by("-pk"),
-            decisions=Decision.objects.filter(address_hash=report.address_hash).order_by("-pk"),
+            decisions=Decision.objects.filter(naming(report.address_hash)).order_by("-pk"),
             decisions_seen=report.decisions.count(),
             form=form if _may_decide(request) else None,
         )

@@ -20,6 +20,7 @@ from safety.export import export_file
 from safety.models import Decision, Report
 from safety.moderation import decisions_about
 from safety.reports import LONGEST_NOTE, report_match, reports_by
+from safety.withdrawal import withdraw_consent
 
 
 class AddressesSerializer(serializers.Serializer):
@@ -152,6 +153,16 @@ class ExportView(APIView):
         return export_file(member=request.user)
 
 
+class WithdrawView(APIView):
+    permission_classes = [IsAuthenticated]
+
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: ApiRequest) -> Response:
+        """Withdraw your consent. Your contour, ratings and genders sought are deleted; your chats stay."""
+        withdraw_consent(member=request.user)
+        return Response(status=204)
+
+
 class EraseView(APIView):
     permission_classes = [IsAuthenticated]
 
@@ -167,6 +178,7 @@ urlpatterns = [
     path("me/never-match/remove/", UnlistView.as_view(), name="unlist"),
     path("me/reports/", ReportsView.as_view(), name="reports"),
     path("me/decisions/", DecisionsView.as_view(), name="decisions"),
+    path("me/consent/withdraw/", WithdrawView.as_view(), name="withdraw"),
     path("me/export/", ExportView.as_view(), name="export"),
     path("me/erase/", EraseView.as_view(), name="erase"),
     path("matches/<uuid:public_id>/unmatch/", UnmatchView.as_view(), name="unmatch"),

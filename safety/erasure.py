@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from common.limits import limit
@@ -28,14 +29,14 @@ def erase_own_account(*, member: Member, password: str) -> None:
         raise ValidationError(
             {"password": ValidationError(_("That isn’t your password."), code="wrong_password")}
         )
-    _erase(member)
+    erase_account(member=member)
 
 
 def erase_account_without_password(*, member: Member) -> None:
     """For a member who uses single sign-on, and has just typed a mailed code."""
     if uses_password(member):
         raise ValidationError(_("Erasing this account needs its password."), code="password_needed")
-    _erase(member)
+    erase_account(member=member)
 
 
 def is_bare_account(member: Member) -> bool:
@@ -46,22 +47,24 @@ def is_bare_account(member: Member) -> bool:
 def erase_bare_account(*, member: Member) -> None:
     if not is_bare_account(member):
         raise ValidationError(_("Erasing this account needs its password."), code="password_needed")
-    _erase(member)
+    erase_account(member=member)
 
 
 def erase_for_member(*, admin: Member, member: Member, note: str) -> None:
     """For somebody who asks but cannot log in. The audit trail says who did it, and not to whom."""
-    if _erase(member):
+    if erase_account(member=member):
         Decision.objects.create(action=Decision.Action.ERASE, moderator=admin.email, note=note)
 
 
-def _erase(member: Member) -> bool:
-    """False if another request has just done it."""
+def erase_account(*, member: Member, only_among: QuerySet[Member] | None = None) -> bool:
+    """False if another request has just done it, or they have just left `only_among`."""
     sessions = halfway_sessions(member)  # the slow part, so it comes before any lock
     with transaction.atomic():
         keep_an_admin(member)
         wait_for_publishing(member=member)
         if not lock_matches(member=member):
+            return False
+        if only_among is not None and not only_among.filter(pk=member.pk).exists():
             return False
         leave_all_matches(member=member)
         # From here on, no other transaction can add a row that names the member.

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from chat.nudges import cut_sockets
 from matching.matches.answers import open_held_chats
+from members.mailboxes import accounts_at, linked_to, mailboxes_of, naming
 from members.models import Ban, Member
 from notifications.models import Notice
 from notifications.outbox import notify
@@ -23,16 +24,16 @@ USUAL_SUSPENSION_DAYS = 7
 
 def reports_for(moderator: Member) -> QuerySet[Report]:
     """Staff may date too, and never judge a match of their own."""
-    return Report.objects.exclude(address_hash=moderator.address_hash).exclude(reporter=moderator)
+    return Report.objects.exclude(naming(moderator.address_hash)).exclude(reporter=moderator)
 
 
 def decisions_for(moderator: Member) -> QuerySet[Decision]:
-    return Decision.objects.exclude(address_hash=moderator.address_hash).exclude(report__reporter=moderator)
+    return Decision.objects.exclude(naming(moderator.address_hash)).exclude(report__reporter=moderator)
 
 
 def decisions_about(member: Member) -> QuerySet[Decision]:
     """A dismissed report is never mentioned to the member whom it named."""
-    return Decision.objects.filter(address_hash=member.address_hash, action__in=Decision.TOLD).order_by("-pk")
+    return Decision.objects.filter(naming(member.address_hash), action__in=Decision.TOLD).order_by("-pk")
 
 
 @transaction.atomic
@@ -73,8 +74,8 @@ def decide(
     message: str = "",
     note: str = "",
 ) -> Decision:
-    accounts = Member.objects.filter(address_hash=address_hash)
-    if address_hash == moderator.address_hash:
+    accounts = accounts_at([address_hash])
+    if address_hash in mailboxes_of(moderator):
         raise ValidationError(_("Another moderator has to decide about you."), code="own_case")
     if action in Decision.RESTRICTING and accounts.filter(is_staff=True, is_superuser=True).exists():
         raise ValidationError(_("This is an admin. An admin has to change their role first."), code="admin")
@@ -104,12 +105,13 @@ def decide(
 
 def _restrict(address_hash: str, until: datetime | None) -> None:
     """Suspend until then, or with no end, ban."""
-    if until and Ban.objects.filter(address_hash=address_hash, until=None).exists():
+    if until and Ban.objects.filter(naming(address_hash), until=None).exists():
         raise ValidationError(
             _("This address is banned. To suspend it instead, lift the ban first."), code="banned"
         )
+    Ban.objects.filter(address_hash__in=linked_to([address_hash])).delete()  # one ban for all their mailboxes
     Ban.objects.update_or_create(address_hash=address_hash, defaults={"until": until})
-    accounts = Member.objects.filter(address_hash=address_hash)
+    accounts = accounts_at([address_hash])
     accounts.update(suspended_until=until, banned_at=None if until else timezone.now())
     for member in accounts:
         if until is None:
@@ -118,7 +120,7 @@ def _restrict(address_hash: str, until: datetime | None) -> None:
 
 
 def _lift(address_hash: str) -> None:
-    if not Ban.objects.filter(address_hash=address_hash).delete()[0]:
+    if not Ban.objects.filter(naming(address_hash)).delete()[0]:
         raise ValidationError(_("This address is neither suspended nor banned."), code="not_restricted")
-    Member.objects.filter(address_hash=address_hash).update(suspended_until=None, banned_at=None)
+    accounts_at([address_hash]).update(suspended_until=None, banned_at=None)
     open_held_chats()

@@ -1,4 +1,4 @@
-"""The notices that reports and decisions cause."""
+"""The notices that reports, decisions and dormancy cause."""
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from members.models import Member
 from notifications.models import Notice
 from notifications.news import News, writes
+from safety.dormancy import dormant
 from safety.moderation import decisions_about, reports_for
 
 
@@ -31,4 +32,19 @@ def reported(member: Member, report_id: str) -> News | None:
         _("A member has sent the moderators a report."),
         _("Open the queue"),
         reverse("admin:safety_report_changelist"),
+    )
+
+
+@writes(Notice.Kind.DORMANT)
+def dormant_account(member: Member, day: str) -> News | None:
+    if not dormant().filter(pk=member.pk).exists():
+        return None
+    return News(
+        _("Your account will be erased in 30 days"),
+        _(
+            "You haven’t visited for a long time, and we don’t keep data that nobody uses. To keep your "
+            "account, just log in. Otherwise we will erase it, with your contour, ratings and chats."
+        ),
+        _("Keep my account"),
+        reverse("home"),
     )

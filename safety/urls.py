@@ -8,6 +8,7 @@ urlpatterns = [
     path("you/never-match/clear/", views.clear_never_match_list, name="clear-never-match"),
     path("you/matches/", views.past_matches, name="past-matches"),
     path("you/decisions/", views.decisions, name="decisions"),
+    path("you/consent/withdraw/", views.withdraw, name="withdraw"),
     path("you/export/", views.export, name="export"),
     path("you/erase/", views.erase, name="erase"),
     path("you/under-18/", views.under_18, name="under-18"),

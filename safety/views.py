@@ -30,6 +30,7 @@ from safety.forms import AddressesForm, EraseForm, ReportForm
 from safety.moderation import decisions_about
 from safety.past_matches import past_match_for, past_matches_for
 from safety.reports import MOST_MESSAGES, report_match, reports_by
+from safety.withdrawal import withdraw_consent
 
 
 def _page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
@@ -111,6 +112,14 @@ def report(request: MemberRequest, public_id: UUID) -> HttpResponse:
 @login_required
 def decisions(request: MemberRequest) -> HttpResponse:
     return _page(request, "decisions", decisions=decisions_about(request.user))
+
+
+@login_required
+def withdraw(request: MemberRequest) -> HttpResponse:
+    if ActionForm(posted(request)).run(withdraw_consent, member=request.user):
+        messages.success(request, _("Your consent is withdrawn, and what rested on it is deleted."))
+        return redirect("inbox")
+    return _page(request, "withdraw")
 
 
 @login_required

@@ -15,7 +15,6 @@ from django.utils import timezone
 from matplotlib.cbook import get_sample_data
 from PIL import Image
 
-from contours.consent import give_consent
 from contours.maths.geometry.shape_model import shipped
 from contours.own_contour import set_contour
 from contours.shown import family_for
@@ -23,6 +22,7 @@ from matching.matches.answers import answer_match
 from matching.matches.fetching import match_for
 from matching.models.matches import Answer, Match, Side
 from matching.models.rounds import Round
+from members.consent import give_consent
 from members.models import Community, Member, Pool
 from organiser.site import save_settings, stored_settings
 
@@ -52,7 +52,9 @@ def face(gender="woman", seed=0):
     return shipped(gender).sample(1, np.random.default_rng(seed))[0]
 
 
-def make_member(community, name="Member", *, gender="woman", seeks=None, contour=True, email=None, **fields):
+def make_member(
+    community, name="Member", *, gender="woman", seeks=None, contour=True, consent=True, email=None, **fields
+):
     """A confirmed member with a profile and a contour, and no ratings. Their password is PASSWORD."""
     member = Member.objects.create_user(
         email or f"{uuid.uuid4().hex[:12]}@example.edu",
@@ -62,8 +64,9 @@ def make_member(community, name="Member", *, gender="woman", seeks=None, contour
         seeks=seeks or (["man"] if gender == "woman" else ["woman"]),
         **{"birth_date": date(2000, 1, 1)} | fields,
     )
-    if contour:
+    if consent:
         give_consent(member=member)
+    if contour:
         set_contour(member=member, points=face(gender, zlib.crc32(name.encode())), pipeline_version=1)
     return with_password(member)
 

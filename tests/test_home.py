@@ -8,11 +8,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from chat.messages import mark_read, send_message
-from contours.consent import give_consent
 from contours.models import PhotoJob
 from matching.matches.answers import answer_match
 from matching.matches.fetching import match_for
 from matching.models.matches import Answer, Match
+from members.consent import give_consent
 from members.models import Member
 from members.pausing import pause
 from safety.blocks import unmatch
@@ -28,16 +28,16 @@ def home(pages, member):
 
 
 def test_getting_started_resumes_where_it_was_left(pages, community):
-    newcomer = make_member(community, contour=False, birth_date=None)
+    newcomer = make_member(community, contour=False, consent=False, birth_date=None)
 
     def lands_on():
         return pages(newcomer).get(reverse("home"), follow=True).resolver_match.url_name
 
+    assert lands_on() == "consent"
+    give_consent(member=newcomer)
     assert lands_on() == "profile"
     newcomer.birth_date = "2000-01-01"
     newcomer.save()
-    assert lands_on() == "consent"
-    give_consent(member=newcomer)
     assert lands_on() == "photo"
     PhotoJob.objects.create(member=newcomer, deadline=timezone.now() + timedelta(minutes=1))
     assert lands_on() == "photo-job"

@@ -18,21 +18,21 @@ QUERIES = {
         account_reset_password api:chat-settings api:chats api:consent api:contour api:contour-picture
         api:decisions api:look-preview api:topics
         api:matches api:me api:never-match api:notification-settings api:photo-job api:push
-        api:reports contour-png contour-svg export health-ready privacy profile unread
+        api:reports contour-png contour-svg export health-ready privacy unread withdraw
     """,
     4: """
         api:cards api:chat api:chat-messages api:next-round api:taste block chat-settings consent decisions
-        contour erase inbox look never-match notification-settings report unmatch unsubscribe
+        contour erase inbox look never-match notification-settings profile report unmatch unsubscribe
     """,
     5: """
         api:about mfa_index photo photo-job rate you your-type
     """,
     6: "past-matches",
-    7: "account_reauthenticate about home",
-    8: "api:match chat match",
+    7: "account_reauthenticate about",
+    8: "api:match chat home match",
     9: "api:own-card",
     10: "own-card",
-    27: "api:export",
+    29: "api:export",
 }
 
 

@@ -42,7 +42,6 @@ def reads(campus: Campus) -> Iterator[tuple[Key, Action]]:
         )
     paths["match, mutual"] = paths["match"].replace(match, chat)
     paths |= {f"admin:members{query}": paths["admin:members_member_changelist"] + query for query in SEARCHES}
-    paths["admin:matches?q="] = f"{paths['admin:matching_match_changelist']}?q={campus.emails[0]}"
     for name, path in paths.items():
         if name in NOT_TIMED or "<" in path:
             continue

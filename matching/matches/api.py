@@ -1,6 +1,7 @@
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.template.loader import render_to_string
 from django.urls import path
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
@@ -32,7 +33,7 @@ class IntroductionSerializer(serializers.Serializer):
     svg = serializers.SerializerMethodField(help_text="The veiled contour, or after two yeses the exact one.")
 
     def get_svg(self, them: Introduction) -> str:
-        return svg(them.points, them.look)
+        return render_to_string("no_contour.svg") if them.points is None else svg(them.points, them.look)
 
 
 class MatchSummarySerializer(serializers.Serializer):

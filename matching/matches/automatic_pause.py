@@ -14,7 +14,13 @@ SILENT_ROUNDS_TO_PAUSE = 3
 
 def pause_the_silent(round_id: int) -> None:
     """A round counts once however many matches it gave, and not at all if any of them was answered."""
-    ignored = Q(answer="", left_at=None, partner__isnull=False, match__deadline__lte=timezone.now())
+    ignored = Q(
+        answer="",
+        left_at=None,
+        partner__isnull=False,
+        match__ended_at=None,
+        match__deadline__lte=timezone.now(),
+    )
     sides = Side.objects.filter(member=OuterRef("pk"))
     rounds = sides.order_by("-match__round_id").values("match__round_id").distinct()
     members = Member.objects.filter(

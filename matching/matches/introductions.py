@@ -19,7 +19,7 @@ from members.models import Gender, Member
 @dataclass(frozen=True)
 class Introduction:
     viewer: Member | None  # none when members look at their own card
-    shown: Shown  # before two yeses
+    shown: Shown | None  # before two yeses. A chat has none if the partner has withdrawn their consent.
     look: Look
     gender: str
     age: int | None
@@ -33,22 +33,22 @@ class Introduction:
 
     @property
     def mutual(self) -> bool:
-        return self.exact is not None
+        return self.name is not None
 
     @property
     def gender_label(self) -> str:
         return str(Gender(self.gender).label)
 
     @property
-    def points(self) -> np.ndarray:
-        return self.shown.points if self.exact is None else self.exact
+    def points(self) -> np.ndarray | None:
+        return self.shown.points if self.shown and self.exact is None else self.exact
 
     @property
     def why(self) -> str:
         """From the face shown, so that the words give no more of the exact contour away."""
         if self.viewer is None:
             return _("Here, each match reads why this face suits their taste.")
-        return why_it_suits(self.viewer, self.shown, self.gender)
+        return why_it_suits(self.viewer, self.shown, self.gender) if self.shown and self.viewer.seeks else ""
 
 
 def introduction_for(side: Side) -> Introduction | None:
@@ -60,14 +60,14 @@ def introduction_for(side: Side) -> Introduction | None:
     return introduce(
         partner,
         viewer=side.member,
-        shown=_shown(side, partner),
+        shown=_shown(side, partner) if hasattr(partner, "contour") else None,
         matched_at=side.match.created_at,
         mutual=mutual,
     )
 
 
 def introduce(
-    member: Member, *, viewer: Member | None, shown: Shown, matched_at: datetime, mutual: bool
+    member: Member, *, viewer: Member | None, shown: Shown | None, matched_at: datetime, mutual: bool
 ) -> Introduction:
     """With no viewer, it is as somebody would see it who had everything in common with the member."""
     return Introduction(
@@ -81,7 +81,7 @@ def introduce(
         is_demo=member.is_demo,
         about=AboutThem((viewer or member).pk, member.pk, matched_at, mutual),
         name=member.display_name if mutual else None,
-        exact=member.contour.points if mutual else None,
+        exact=member.contour.points if mutual and shown else None,
     )
 
 

@@ -81,9 +81,9 @@ class Side(models.Model):
     partner = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
     family = models.PositiveSmallIntegerField(null=True)  # the partner's when the match began: their veil
     stand_in = models.BinaryField(db_column="veil", default=b"")  # the face that a match from 1.0.0 shows
-    # What the round expected of this member, kept to calibrate later rounds.
-    predicted_rating = models.FloatField()
-    predicted_chance = models.FloatField()
+    # What the round expected of this member, kept to calibrate later rounds. Null once either has withdrawn.
+    predicted_rating = models.FloatField(null=True)
+    predicted_chance = models.FloatField(null=True)
     opened_at = models.DateTimeField(null=True)
     reminded_at = models.DateTimeField(null=True)
     answer = models.CharField(max_length=3, choices=Answer, blank=True)

@@ -19,7 +19,8 @@ MOST_OF_A_MEMBER = 30  # the newest, to teach their taste
 
 
 def _answered() -> QuerySet[Side]:
-    return Side.objects.exclude(answer="").order_by("-pk")
+    """A match has no predictions once either member has withdrawn their consent, and teaches nothing."""
+    return Side.objects.filter(predicted_rating__isnull=False).exclude(answer="").order_by("-pk")
 
 
 def faces_answered(ids: NDArray, prior: TastePrior) -> tuple[NDArray, NDArray] | None:

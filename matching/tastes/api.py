@@ -13,7 +13,7 @@ from contours.maths.geometry.looks import CARD_LOOKS
 from matching.maths.taste_model.ratings import HIGHEST, LOWEST
 from matching.tastes.ratings import CardFace, RatingState, rate_contour, rating_state_of, undo_rating
 from matching.tastes.your_type import Type, type_of
-from members.api.access import ApiRequest
+from members.api.access import ApiRequest, IsSeeker
 from members.models import Gender
 
 MOST_AHEAD, MOST_SKIPPED = 5, 40
@@ -64,6 +64,8 @@ def _next(calibration: RatingState, asked: dict[str, Any]) -> Response:
 
 
 class CardsView(APIView):
+    permission_classes = [IsSeeker]
+
     @extend_schema(parameters=[AskSerializer], responses=CalibrationSerializer)
     def get(self, request: ApiRequest) -> Response:
         """Generated contours to rate. None of them is a member's."""
@@ -72,6 +74,8 @@ class CardsView(APIView):
 
 
 class RatingView(APIView):
+    permission_classes = [IsSeeker]
+
     @extend_schema(request=RatingSerializer, responses=CalibrationSerializer)
     def put(self, request: ApiRequest, card: UUID) -> Response:
         """Rate a card, and get the next. Sending it twice counts once."""
@@ -107,6 +111,8 @@ class TasteSerializer(ProgressSerializer):
 
 
 class TasteView(APIView):
+    permission_classes = [IsSeeker]
+
     @extend_schema(responses=TasteSerializer)
     def get(self, request: ApiRequest) -> Response:
         """Your type, in pictures and words."""

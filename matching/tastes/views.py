@@ -1,35 +1,32 @@
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
+from common.forms import ActionForm
 from contours.maths.geometry.drawing import grid_svg
 from contours.maths.geometry.looks import CARD_LOOKS
 from matching.maths.taste_model.ratings import HIGHEST, LOWEST
 from matching.tastes.ratings import ENOUGH_RATINGS, rate_contour, rating_state_of
 from matching.tastes.your_type import type_of
-from members.access import MemberRequest, member_required
+from members.access import MemberRequest, seeker_required
 
 CARDS_IN_HAND = 3
 
 
-class RatingForm(forms.Form):
+class RatingForm(ActionForm):
     card = forms.UUIDField()
     value = forms.IntegerField(min_value=LOWEST, max_value=HIGHEST)
 
 
-@member_required
+@seeker_required
 def rate(request: MemberRequest) -> HttpResponse:
     # The page's script uses the API. This takes a tap that comes before the script has loaded.
     if request.method == "POST":
         form = RatingForm(request.POST)
-        if form.is_valid():
-            try:
-                rate_contour(member=request.user, **form.cleaned_data)
-            except ValidationError as refusal:
-                messages.error(request, refusal.messages[0])
+        if not form.run(rate_contour, member=request.user):
+            messages.error(request, str(next(iter(form.errors.values()))[0]))
         return redirect("rate")
     calibration = rating_state_of(request.user)
     context = {
@@ -41,7 +38,7 @@ def rate(request: MemberRequest) -> HttpResponse:
     return render(request, "taste/rate.html", calibration.progress | context)
 
 
-@member_required
+@seeker_required
 def your_type(request: MemberRequest) -> HttpResponse:
     calibration = rating_state_of(request.user)
     context = calibration.progress

@@ -42,3 +42,14 @@ class IsMember(IsAuthenticated):
 
 class IsMemberOrNewcomer(IsMember):
     tolerated = Obstacle.NO_PROFILE
+
+
+class IsSeeker(IsMember):
+    """Not one who has withdrawn their consent, and with it the genders that they seek."""
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        admitted = super().has_permission(request, view)
+        if admitted and not request.user.seeks:  # type: ignore[union-attr]
+            message = _("Give your consent, and say whom you’d like to meet, first.")
+            raise PermissionDenied(message, code="no_consent")
+        return admitted

@@ -24,10 +24,13 @@ CHANGES = {
 
 def tell_owner(member: Member, change: str) -> None:
     """It needs no request, as commands call it too."""
-    heading = str(CHANGES[change])
-    context = {"heading": heading, "site_name": settings.SITE_NAME, "site_url": settings.SITE_URL}
+    send_account_mail("security", str(CHANGES[change]), to=member.email)
+
+
+def send_account_mail(template: str, heading: str, *, to: str, **more: str) -> None:
+    context = {"heading": heading, "site_name": settings.SITE_NAME, "site_url": settings.SITE_URL, **more}
     text, html = (
-        render_to_string("account/email/security.txt", context | {"layout": f"notifications/mail.{form}"})
+        render_to_string(f"account/email/{template}.txt", context | {"layout": f"notifications/mail.{form}"})
         for form in ["txt", "html"]
     )
-    send_mail(heading, text.strip(), None, [member.email], html_message=html)
+    send_mail(heading, text.strip(), None, [to], html_message=html)

@@ -1,3 +1,4 @@
+import re
 import secrets
 
 from django.core.exceptions import ValidationError
@@ -80,11 +81,42 @@ class Domain(models.Model):
 
     community = models.ForeignKey(Community, models.CASCADE, related_name="domains")
     name = models.CharField(_("domain"), max_length=253, unique=True, help_text=_("Such as example.edu"))
+    excluded = models.CharField(
+        _("except these subdomains"),
+        max_length=1_000,
+        blank=True,
+        help_text=_("Such as staff, alumni. Whoever has joined already stays."),
+    )
 
     def __str__(self) -> str:
         return self.name
 
     def clean(self) -> None:
-        name = self.name.strip().removeprefix("*").strip("@.")
-        validate_domain_name(name)
-        self.name = clean_domain(name)
+        self.name = _valid_domain(self.name)
+        typed = re.findall(r"[^\s,;]+", self.excluded)
+        self.excluded = ", ".join(dict.fromkeys(map(self._subdomain, typed)))
+
+    def _subdomain(self, typed: str) -> str:
+        """`staff`, `staff.` and `@staff.example.edu` all give `staff.example.edu`."""
+        front = typed.lstrip("*@.").rstrip(".")
+        whole = _valid_domain(front if "." in front else f"{front}.{self.name}")
+        if not whole.endswith(f".{self.name}"):
+            message = _("%(typed)s is not a subdomain of %(domain)s.")
+            raise ValidationError({"excluded": message % {"typed": typed, "domain": self.name}})
+        return whole
+
+    @property
+    def exclusions(self) -> list[str]:
+        return self.excluded.split(", ") if self.excluded else []
+
+    @property
+    def described(self) -> str:
+        if not self.excluded:
+            return self.name
+        return _("%(domain)s (but not %(excluded)s)") % {"domain": self.name, "excluded": self.excluded}
+
+
+def _valid_domain(typed: str) -> str:
+    name = typed.strip().removeprefix("*").strip("@.")
+    validate_domain_name(name)
+    return clean_domain(name)

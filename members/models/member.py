@@ -29,6 +29,10 @@ class Gender(models.TextChoices):
     NONBINARY = "nonbinary", _("Non-binary")
 
 
+def utc_today() -> date:
+    return timezone.now().date()
+
+
 def age_on(day: date, born: date) -> int:
     return day.year - born.year - ((day.month, day.day) < (born.month, born.day))
 
@@ -105,6 +109,8 @@ class Member(AbstractBaseUser, PermissionsMixin):
     )
     joined_at = models.DateTimeField(_("joined"), default=timezone.now, editable=False)
     confirmed_at = models.DateTimeField(_("confirmed"), null=True, editable=False)
+    last_seen_on = models.DateField(_("last seen"), default=utc_today, editable=False, db_index=True)
+    warned_at = models.DateTimeField(_("warned of erasure"), null=True, editable=False)
     is_staff = models.BooleanField(_("staff"), default=False, help_text=_("May open the admin."))
     is_demo = models.BooleanField(default=False, editable=False)
 
@@ -163,6 +169,7 @@ class Member(AbstractBaseUser, PermissionsMixin):
             models.Index(fields=["-id"], condition=Q(paused__gt=""), name="member_paused"),
             models.Index(fields=["-id"], condition=Q(paused_by_admin=True), name="member_paused_by_admin"),
             models.Index(fields=["-id"], condition=Q(banned_at__isnull=False), name="member_banned"),
+            models.Index(fields=["warned_at"], condition=Q(warned_at__isnull=False), name="member_warned"),
             models.Index(fields=["suspended_until"], name="member_suspended"),
         ]
 

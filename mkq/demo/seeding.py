@@ -7,7 +7,6 @@ import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
-from contours.consent import give_consent
 from contours.maths.geometry.shape_model import GENDERS, shipped
 from contours.maths.vision import PIPELINE_VERSION
 from contours.own_contour import set_contour
@@ -16,6 +15,7 @@ from matching.maths.simulation import World, coordinates, draw_ratings, true_tas
 from matching.models.matches import Answer, Side
 from matching.tastes.crowd import current_prior, seeks_of
 from matching.tastes.refitting import refit_tastes
+from members.consent import give_consent
 from members.models import Community, Gender, Member, Pool
 from members.models.member import OLDEST, YOUNGEST
 from mkq.demo.answering import SEED

@@ -16,6 +16,7 @@ from matching.matches.introductions import introduction_for
 from matching.rounds.status import round_status
 from matching.tastes.ratings import ENOUGH_RATINGS, rating_count
 from members.access import MemberRequest, member_required
+from members.consent import step_before_dating
 from members.models import Gender, Member
 from mkq.home.current import Current, current_for
 
@@ -44,6 +45,8 @@ def _parade() -> list[tuple[np.ndarray, Look]]:
 def members_home(request: MemberRequest) -> HttpResponse:
     """The next step, and below it all else that is current."""
     member = request.user
+    if first := step_before_dating(member):
+        return redirect(first)
     if not (own := _own_contour(member)):
         job = PhotoJob.objects.filter(member=member).first()
         unkept = job and job.outcome in [*PhotoJob.UNDER_WAY, PhotoJob.State.TRACED]

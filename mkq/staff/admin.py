@@ -28,6 +28,7 @@ from members.models import Member
 from members.pausing import set_admins_pause
 from members.staff import EXPLANATIONS, Role, check_role, role_of, set_role
 from safety.admin import safety_page
+from safety.dormancy import dormant
 from safety.erasure import erase_for_member
 from safety.forms import AdminEraseForm
 
@@ -49,6 +50,7 @@ class StateFilter(admin.SimpleListFilter):
             "paused_by_admin": (_("Paused by an admin"), Q(paused_by_admin=True)),
             "suspended": (_("Suspended"), Q(suspended_until__gt=timezone.now())),
             "banned": (_("Banned"), Q(banned_at__isnull=False)),
+            "dormant": (_("Dormant"), Q(pk__in=dormant())),
             "staff": (_("Staff"), Q(is_staff=True)),
         }
 
@@ -110,7 +112,8 @@ class MemberAdmin(LargeTableAdmin):
     change_form_template = "safety/admin/member.html"
 
     ABOUT = ["email", "display_name", "age", "gender"]
-    STATE = ["state", "suspended_until", "joined_at", "confirmed_at", "last_login"]
+    # No time of day for a login: beside the outbox's times, it would tell who had just said yes to whom.
+    STATE = ["state", "suspended_until", "joined_at", "confirmed_at", "last_seen_on", "warned_at"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Member]:
         members = super().get_queryset(request).prefetch_related("groups")

@@ -46,6 +46,11 @@ class Pointer:
         self.write("Code", code)
         self.press("Confirm")
 
+    def agree(self):
+        self.sees("Before you start")
+        self.tick("I agree to my face, my ratings and the genders I’d like to meet being used in this way.")
+        self.press("Continue")
+
     def describe(self, name, born, gender, seeks):
         self.sees("First, the basics")
         self.write("Your name", name)
@@ -56,9 +61,6 @@ class Pointer:
         self.press("Continue")
 
     def get_drawn(self):
-        self.sees("Before your photo")
-        self.tick("I agree to my face being traced, and to the contour being kept and used in this way.")
-        self.press("Continue")
         self.sees("One photo")
         with self.page.expect_file_chooser() as chooser:
             self.choose_file()

@@ -27,6 +27,7 @@ def test_a_newcomer_gets_from_sign_up_to_a_chat_without_leaving_the_browser(demo
     code = visitor.page.locator("#demo-mail h2")
     expect(code).to_contain_text("-")
     visitor.confirm(code.inner_text())
+    visitor.agree()
     visitor.describe("Visitor", date(2000, 2, 29), "Non-binary", "Women")
     visitor.get_drawn()
     visitor.rate_ten()

@@ -7,21 +7,26 @@ import os
 from datetime import timedelta
 from pathlib import Path
 
+import httpx
 import pytest
 from django.urls import reverse
 from django.utils import timezone
 
 from chat.messages import send_message
-from contours.consent import give_consent
 from contours.maths.geometry.layout import pack
 from contours.models import PhotoJob
+from harness.servers import wait_until
 from matching.matches.answers import answer_match, leave_match
 from matching.matches.fetching import match_for
 from matching.models.matches import Answer, Match
 from matching.models.rounds import LeftOut
+from members.consent import give_consent
+from members.moving import ask_to_move
 from notifications.preferences import unsubscribe_url
+from organiser.models import SiteSettings
+from safety.withdrawal import withdraw_consent
 from tests.browser.journey import Pointer
-from tests.factories import face, make_community, make_hand, make_match, make_member
+from tests.factories import PASSWORD, face, make_community, make_hand, make_match, make_member, organise
 from tests.live import DESKTOP, PHONE, violations
 from tests.matching.rated import give_ratings
 
@@ -57,12 +62,12 @@ def joining(community):
         Pointer(page).press("Use the camera")
         page.get_by_role("button", name="Take the photo").wait_for()
 
-    newcomer = make_member(community, "", contour=False, birth_date=None)
+    newcomer = make_member(community, "", contour=False, consent=False, birth_date=None)
+    yield "consent", newcomer, "/"
+    give_consent(member=newcomer)
     yield "profile", newcomer, "/"
     yield "profile-refused", newcomer, "/", refused_profile
     member = make_member(community, "Wren", contour=False)
-    yield "consent", member, "/"
-    give_consent(member=member)
     yield "photo", member, "/"
     yield "camera", member, "/", open_camera
     job = PhotoJob.objects.create(
@@ -166,7 +171,15 @@ def chatting(community):
 
 @pytest.mark.parametrize(
     "tour",
-    [anonymous, joining, settled, account, matched, pytest.param(several, marks=pytest.mark.slow), chatting],
+    [
+        anonymous,
+        joining,
+        settled,
+        account,
+        matched,
+        pytest.param(several, marks=pytest.mark.slow),
+        chatting,
+    ],
 )
 def test_every_page_is_accessible_light_and_self_contained(site, visit, tour):
     faults = []
@@ -181,6 +194,45 @@ def test_every_page_is_accessible_light_and_self_contained(site, visit, tour):
         faults += [f"{name}: {fault}" for fault in inspect(page, f"{tour.__name__}-{name}")]
         page.context.close()
     assert faults == []
+
+
+def organised(community):
+    member, partner = make_member(community, "Wren"), make_member(community, "Rowan", gender="man")
+    match = make_match(member, partner, mutual=True)
+    yield "consent", member, reverse("consent")
+    member.consents.update(version=1)
+    for name in ["account_signup", "privacy", "terms", "rules", "imprint"]:
+        yield name, None, reverse(name)
+    yield "consent-again", member, "/"
+    yield "withdraw", member, reverse("withdraw")
+
+    def prove(page):
+        Pointer(page).write("Password", PASSWORD)
+        page.keyboard.press("Enter")
+        Pointer(page).sees("Change your address")
+
+    yield "move", member, reverse("move"), prove
+    ask_to_move(member=member, email="wren@home.example")
+    yield "confirm-move", member, reverse("confirm-move")
+    withdraw_consent(member=member)
+    yield "withdrawn", member, "/"
+    yield "blank-inbox", partner, reverse("inbox")
+    for name in ["chat", "match"]:
+        yield f"blank-{name}", partner, reverse(name, args=[match.public_id])
+
+
+@pytest.mark.slow
+def test_so_are_an_organisers_pages_and_those_about_consent(site, visit):
+    def terms_give(status):  # the site keeps its settings for some seconds
+        wait_until(lambda: httpx.get(f"{site.url}/terms/").status_code == status, what="the site's settings")
+
+    organise(controller_address="1 College Road\nExampleton", officer_email="dpo@example.edu")
+    try:
+        terms_give(200)
+        test_every_page_is_accessible_light_and_self_contained(site, visit, organised)
+    finally:
+        SiteSettings.objects.all().delete()
+        terms_give(404)
 
 
 def weigh(page, requests, origin):

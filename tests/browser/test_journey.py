@@ -26,6 +26,7 @@ def test_two_people_go_from_sign_up_to_a_live_chat_one_of_them_by_keyboard_alone
         email = f"{name.lower()}@{domain}"
         person.sign_up(email)
         person.confirm(mailed_code(site.mailbox.wait_for(email)))
+        person.agree()
         person.describe(name, BORN, gender, seeks)
         person.get_drawn()
         person.rate_ten()

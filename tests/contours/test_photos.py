@@ -12,10 +12,11 @@ from PIL import Image
 from contours.maths.geometry.drawing import svg
 from contours.maths.geometry.features import features
 from contours.maths.vision import PIPELINE_VERSION
-from contours.models import Consent, Contour, PhotoJob
+from contours.models import Contour, PhotoJob
 from contours.photos import submit_photo
 from contours.tasks import sweep_photo_jobs, trace_photo
 from contours.tracing import photo_key
+from members.models import Consent
 from tests.factories import blank_photo, portrait
 
 

@@ -3,7 +3,6 @@ from datetime import UTC, datetime
 import pytest
 from django.urls import reverse
 
-from matching.models.matches import Match
 from matching.models.rounds import Round, Schedule
 from matching.rounds.schedule import schedule_of
 from members.models import Pool
@@ -37,19 +36,16 @@ def test_a_schedule_goes_with_an_unused_pool_and_a_used_pool_stays(admin, commun
     assert Pool.objects.get() == Schedule.objects.get().pool == community.pool
 
 
-def test_rounds_and_matches_are_shown_in_their_schedules_zone(admin, match):
+def test_rounds_are_shown_in_their_schedules_zone(admin, match):
     moment = datetime(2026, 7, 2, 22, tzinfo=UTC)
     schedule_of(match.round.pool_id)
     Schedule.objects.update(time_zone="Asia/Tokyo", next_at=moment)
     Round.objects.update(started_at=moment, finished_at=moment, pairs=5)
-    Match.objects.update(created_at=moment)
     times_shown = {
         reverse("admin:matching_schedule_changelist"): 1,
         reverse("admin:matching_round_changelist"): 2,
         reverse("admin:matching_round_change", args=[match.round_id]): 1,
         reverse("admin:matching_round_dashboard"): 1,
-        reverse("admin:matching_match_changelist"): 1,
-        reverse("admin:matching_match_change", args=[match.pk]): 1,
     }
     in_tokyo = "Fri 3 Jul 2026, 07:00 (Asia/Tokyo)"
     assert {url: admin.get(url).text.count(in_tokyo) for url in times_shown} == times_shown

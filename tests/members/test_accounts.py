@@ -36,7 +36,7 @@ def test_a_mailed_code_confirms_the_address_and_leads_to_the_profile(client, sig
 
     response = confirm(client, mailed_code(mail.outbox[-1]))
 
-    assert response.redirect_chain[-1][0] == reverse("profile")
+    assert response.redirect_chain[-1][0] == reverse("consent")
     member = Member.objects.get()
     assert member.confirmed_at is not None
     assert (member.community, member.address_hash) == (community, hash_address("new@example.edu"))

@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from members.ages import AGES_AROUND
+from members.consent import give_consent
 from members.models import Member
 from tests.factories import make_staff
 
@@ -17,7 +18,9 @@ def aged(years):
 
 @pytest.fixture
 def newcomer(community):
-    return Member.objects.create_user("new@example.edu", community=community)
+    member = Member.objects.create_user("new@example.edu", community=community)
+    give_consent(member=member)
+    return member
 
 
 def test_the_profile_step_leads_to_privacy_export_and_erasure_even_after_a_refusal(pages, newcomer):

@@ -62,15 +62,16 @@ TABLE = [
     (ACCOUNT, "account_confirm_reauthentication_code"),
     (ACCOUNT, "account_reauthenticate account_change_password auth-password-change restricted"),
     (ACCOUNT, "mfa_index mfa_add_webauthn mfa_remove_webauthn mfa_activate_totp mfa_deactivate_totp"),
-    (ACCOUNT, "mfa_view_recovery_codes mfa_generate_recovery_codes decisions export erase under-18"),
+    (ACCOUNT, "mfa_view_recovery_codes mfa_generate_recovery_codes decisions export withdraw erase under-18"),
     (Rule(ACCOUNT.admits - STAFF), "no-community"),
     (MEMBERS, "you me profile pause resume notification-settings push chat-settings"),
     (
         MEMBERS,
-        "consent photo photos contour contour-svg contour-png contour-picture",
+        "photo photos contour contour-svg contour-png contour-picture",
     ),
     (MEMBERS, "look look-preview own-card"),
     (MEMBERS, "rate cards rating your-type taste next-round matches inbox chats unread"),
+    (MEMBERS, "consent move confirm-move"),
     (MEMBERS, "never-match clear-never-match unlist past-matches reports"),
     (MEMBERS, "about topics"),
     (THE_OWNERS, "photo-job keep-contour"),
@@ -84,7 +85,7 @@ ADMIN_SECTIONS = [
     (OPERATORS, "members_pool_ matching_schedule_ matching_round_ matching_prior_ notifications_notice_"),
     (OPERATORS, "about_topic_"),
     (MODERATORS, "safety_report_ safety_decision_"),
-    (ADMINS_ONLY, "members_community_ members_signon_ members_member_ organiser_ matching_match_"),
+    (ADMINS_ONLY, "members_community_ members_signon_ members_member_ organiser_"),
     # Unnamed routes only redirect.
     (ALL_STAFF, "index app_list logout password_change autocomplete jsi18n view_on_site unnamed"),
 ]

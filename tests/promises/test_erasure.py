@@ -10,6 +10,7 @@ from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 
+from about.models import About, Pick, PromptAnswer, Topic
 from chat.messages import send_message, set_read_marks
 from chat.models import Message
 from chat.swaps import offer_contact
@@ -21,6 +22,7 @@ from matching.models.matches import Match, Side
 from matching.models.rounds import LeftOut
 from members.addresses import hash_address
 from members.models import Member
+from members.moving import ask_to_move
 from notifications.models import Device
 from notifications.preferences import unsubscribe
 from safety import retention
@@ -49,6 +51,12 @@ def live_a_full_life(member, partner, outsider, pages):
     unsubscribe(member=member, kinds=["match"])
     set_read_marks(member=member, shown=False)
     give_ratings([member])
+    ask_to_move(member=member, email="otto@home.example")
+    About.objects.create(member=member)
+    Pick.objects.create(member=member, topic=Topic.objects.create(kind="interest", text="Bookbinding"))
+    PromptAnswer.objects.create(
+        member=member, topic=Topic.objects.create(kind="prompt", text="Why?"), text="So"
+    )
     LeftOut.objects.create(member=member)
     list_addresses(member=member, text="an-ex@example.edu")
     LogEntry.objects.log_actions(member.pk, [member.community], ADDITION)

@@ -23,7 +23,7 @@ from harness.site import MKQ, clean_environment
 from matching.matches.fetching import matches_for
 from matching.models.matches import Side
 from members.addresses import hash_address
-from members.models import Ban, Member, Session
+from members.models import Ban, Consent, Member, Session
 from mkq.hosting.backups import BACKUP, DATABASE, copy_rows, opened
 from notifications.models import Mute
 from tests.factories import PASSWORD, app_code
@@ -42,6 +42,7 @@ LAST_RELEASED = {path.parts[0]: path.stem for path in sorted(CHECKSUMS)}
 ANY, MORE_ROWS, FEWER_ROWS = "any value", "added", "lost"
 BY_MIGRATIONS = {
     "django_content_type": MORE_ROWS,
+    "contours_consent": FEWER_ROWS,  # they move to members_consent, which has a test below
     "auth_permission": MORE_ROWS,
     "auth_group_permissions": MORE_ROWS,
     "notifications_mute": MORE_ROWS,  # a new kind of notice is off where its relative was
@@ -164,9 +165,20 @@ def test_old_sessions_passwords_and_authenticator_apps_still_let_people_in(upgra
 def test_every_member_sees_their_home_and_matches(upgraded, pages):
     for member in Member.objects.exclude(confirmed_at=None):
         client = pages(member)
+        client.post(reverse("consent"), {"agreed": "on"})
         matches = [reverse("match", args=[side.match.public_id]) for side in matches_for(member)]
         for url in ["/", *matches]:
             assert client.get(url, follow=True).status_code == 200, (member.email, url)
+
+
+def test_consents_are_kept_and_asked_again_and_dormancy_counts_from_the_upgrade(upgraded, pages):
+    old = [
+        (row["member_id"], row["version"], row["given_at"])
+        for row in upgraded.before["contours_consent"].values()
+    ]
+    assert sorted(Consent.objects.values_list("member", "version", "given_at")) == sorted(old)
+    assert not Member.objects.filter(last_seen_on__lt=timezone.now().date() - timedelta(days=1)).exists()
+    assert pages(Member.objects.get(email="rowan@example.edu")).get("/").url == reverse("consent")
 
 
 def test_a_chat_carries_on_and_a_ban_holds(upgraded, pages):

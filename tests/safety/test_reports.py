@@ -13,6 +13,7 @@ from matching.matches.fetching import match_for
 from matching.models.matches import Match
 from members.blocks import blocked_between
 from members.models import Ban
+from organiser.site import site_settings
 from safety import blocks, retention
 from safety.erasure import erase_own_account
 from safety.models import Decision, Departure, Report
@@ -161,5 +162,6 @@ def test_a_running_chat_and_a_standing_ban_are_never_cleared(quarrel, outsider, 
 def test_a_page_takes_few_queries(pages, member, outsider, report, django_assert_num_queries, name, queries):
     make_match(member, outsider, mutual=True)
     client = pages(member)
+    site_settings()  # read once for many pages
     with django_assert_num_queries(queries):
         assert client.get(reverse(name)).status_code == 200

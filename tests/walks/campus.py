@@ -3,13 +3,13 @@
 from django.core.cache import cache
 from django.utils import timezone
 
-from contours.consent import give_consent
 from contours.maths.geometry.layout import pack
 from contours.models import PhotoJob
 from contours.own_contour import set_contour
 from contours.photos import discard_photo
 from matching.matches.deadlines import settle_rounds
 from matching.rounds.running import run_round
+from members.consent import give_consent
 from members.models import Session
 from safety.models import Decision
 from safety.moderation import decide
