@@ -30,7 +30,7 @@ class IntroductionSerializer(serializers.Serializer):
     why = serializers.CharField(help_text="Why they suit you.")
     is_demo = serializers.BooleanField()
     about = AboutThemSerializer()
-    svg = serializers.SerializerMethodField(help_text="The veiled contour, or after two yeses the exact one.")
+    svg = serializers.SerializerMethodField(help_text="The veil; exact after two yeses or by their choice.")
 
     def get_svg(self, them: Introduction) -> str:
         return render_to_string("no_contour.svg") if them.points is None else svg(them.points, them.look)
