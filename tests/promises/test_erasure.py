@@ -10,6 +10,7 @@ from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 
+from about.editing import topics_for, update_about
 from about.models import About, Pick, PromptAnswer, Topic
 from chat.messages import send_message, set_read_marks
 from chat.models import Message
@@ -57,6 +58,10 @@ def live_a_full_life(member, partner, outsider, pages):
     PromptAnswer.objects.create(
         member=member, topic=Topic.objects.create(kind="prompt", text="Why?"), text="So"
     )
+    interest, prompt = (min(topics_for(member)[kind]) for kind in ["interest", "prompt"])
+    update_about(
+        member=member, interests=[interest], prompts=[{"prompt": prompt, "text": "A written prompt"}]
+    )
     LeftOut.objects.create(member=member)
     list_addresses(member=member, text="an-ex@example.edu")
     LogEntry.objects.log_actions(member.pk, [member.community], ADDITION)
@@ -102,6 +107,7 @@ def test_nothing_is_left_but_what_the_docs_say_and_only_for_as_long(community, p
         hash_address("an-ex@example.edu"),
         APP_KEY,
         "an-endpoint",
+        "A written prompt",
         "A telephone number",
     ]
     kept = {
