@@ -1,12 +1,12 @@
 """Which account a provider's word opens."""
 
+from allauth.account.adapter import get_adapter
 from django.conf import settings
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from members.joining import admit
-from members.login.security_mail import tell_owner
 from members.mailboxes import account_for
 from members.models import Identity, Member, SignOn
 from members.sign_on.claims import Claims, check_required_claim, subject_of, vouched_addresses
@@ -48,7 +48,7 @@ def _account_at(sign_on: SignOn, addresses: list[str]) -> Member | None:
     if Identity.objects.filter(member=member, provider=sign_on.provider).exists():
         cause = _("An address came with a new identifier. It may have been handed on to somebody else.")
         raise SignOnRefused("other_identity", cause)
-    tell_owner(member, "sign_on_tied")
+    get_adapter().send_notification_mail("sign_on_tied", member)
     return member
 
 

@@ -56,9 +56,9 @@ def fetch(url: str) -> bytes:
                     message = _("There is more than 1 MB at this URL. Give that of your own provider alone.")
                     raise ValidationError(message)
             return body
-    except requests.HTTPError as error:
+    except requests.HTTPError:
         message = _("%(url)s answered with status %(status)s. Check the URL with IT.")
-        raise ValidationError(message, params={"url": url, "status": error.response.status_code}) from None
+        raise ValidationError(message, params={"url": url, "status": response.status_code}) from None
     except requests.exceptions.SSLError:
         raise ValidationError(_("This server does not trust the provider’s TLS certificate.")) from None
     except requests.RequestException:
