@@ -44,7 +44,7 @@ def find_eligible(shard: Shard, barred: Iterable[tuple[int, int]]) -> Eligible:
     """The round's own matches keep nobody out, so that it can check them once they are written."""
     others = waiting_sides().filter(*shard.holds("member_id")).exclude(match__round=shard.round)
     waiting = set(others.values_list("member", flat=True))
-    members = shard.members.annotate(in_good_standing=IN_GOOD_STANDING)
+    members = shard.members.annotate(in_good_standing=IN_GOOD_STANDING)  # type: ignore[no-redef]
     rows = members.order_by("pk").values_list(
         "pk", "contour", "taste__ratings", *COLUMNS, *WISHES, named=True
     )

@@ -84,7 +84,7 @@ def test_a_list_that_names_either_address_holds(member, partner, outsider, liste
     move(member)
     assert blocked_between(member, partner)
     assert not blocked_between(member, outsider)
-    assert set(blocked_pairs()) == {(partner.pk, member.pk)}
+    assert set(blocked_pairs(Member.objects.all())) == {(partner.pk, member.pk)}
 
 
 @pytest.mark.parametrize(("named", "other"), [(OLD, NEW), (NEW, OLD)])
