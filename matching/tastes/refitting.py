@@ -68,7 +68,8 @@ def load_vectors(members: QuerySet[Member]) -> Vectors:
     found, interests = calibrate(members, ids, tastes.spread)
     tastes = tastes.calibrated(found.sharpness, found.leniency + found.own_leniency)
     faces, families = records["face"].copy(), records["family"].copy()
-    unveiled = np.isin(ids, members.filter(shows_exact=True).values_list("pk", flat=True)) | (families < 0)
+    choosing = list(members.filter(shows_exact=True).values_list("pk", flat=True))
+    unveiled = np.isin(ids, choosing) | (families < 0)
     shown = np.where(unveiled[:, None], faces, veil_vectors(site.prior)[families])
     return Vectors(ids, faces, shown, families, tastes, interests, found.shared_weight, site.prior)
 
