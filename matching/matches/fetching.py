@@ -22,11 +22,6 @@ def match_for(viewer: Member, public_id: UUID) -> Side:
     return get_object_or_404(matches_for(viewer), match__public_id=public_id)
 
 
-def open_match_of(viewer: Member) -> Side | None:
-    newest = matches_for(viewer).first()
-    return newest if newest and newest.stage == Side.Stage.OPEN else None
-
-
 def waiting_sides() -> QuerySet[Side]:
     """Those whose member sits rounds out. No answer frees either member but the second yes."""
     return Side.objects.filter(

@@ -17,7 +17,14 @@ from common.forms import ActionForm
 from matching.models.rounds import Round, Schedule
 from matching.pool_time import pool_time
 from matching.rounds import charts
-from matching.rounds.funnel import FEWEST_MATCHED, STAGES, funnels_for, latest_funnels_for, together
+from matching.rounds.funnel import (
+    FEWEST_MATCHED,
+    FIELD_STUDY,
+    STAGES,
+    funnels_for,
+    latest_funnels_for,
+    together,
+)
 from matching.rounds.outcome import SMALLEST_GROUP, members_with, remedies_for, supply_of
 from matching.rounds.running import start_round
 from matching.rounds.schedule import SETTINGS, change_schedule, schedule_new_pools
@@ -170,7 +177,7 @@ class RoundAdmin(ReadOnlyAdmin):
             overall=funnels and charts.beside_field_study(together(list(funnels.values()))),
             rounds_shown=sum(map(len, funnels)),
             rows=[(run, charts.stages(funnel)) for run, funnel in funnels.items()],
-            field_study=charts.field_study(),
+            field_study=charts.stages(FIELD_STUDY),
             yeses=charts.columns([(run[-1].pk, f.predicted_yes, f.yes) for run, f in oldest_first]),
             mutual=charts.columns(
                 [(run[-1].pk, sum(r.expected_mutual for r in run), f.mutual // 2) for run, f in oldest_first]

@@ -108,7 +108,9 @@ class FunnelSerializer(serializers.Serializer):
     mutual = serializers.IntegerField()
     talking = serializers.IntegerField()
     swapped = serializers.IntegerField()
-    met = serializers.IntegerField(help_text="Said so, when asked a week after the swap.")
+    met = serializers.IntegerField(
+        allow_null=True, help_text="Said so, a week after the swap. Null if you swapped in this round."
+    )
     predicted_yes = serializers.FloatField(help_text="Among those who answered.")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil, floor, log10
 from typing import Any, NamedTuple
 
-from matching.rounds.funnel import FIELD_STUDY, NOT_IN_FIELD_STUDY, STAGES, Funnel
+from matching.rounds.funnel import FIELD_STUDY, STAGES, Funnel
 
 TOP, BOTTOM, LEFT = 4, 88, 10  # the plot's edges, in per cent of the drawing
 GRID_LINES = 4
@@ -12,7 +12,7 @@ GRID_LINES = 4
 
 class Bar(NamedTuple):
     label: Any
-    number: int
+    number: int | None
     share: float
 
     @property
@@ -37,13 +37,8 @@ def stages(funnel: Funnel) -> list[Bar]:
     return [Bar(label, getattr(funnel, stage), funnel.share(stage)) for stage, label in STAGES.items()]
 
 
-def field_study() -> list[Bar | None]:
-    bars = zip(STAGES, stages(FIELD_STUDY), strict=True)
-    return [None if stage in NOT_IN_FIELD_STUDY else bar for stage, bar in bars]
-
-
-def beside_field_study(funnel: Funnel) -> list[tuple[Bar, Bar | None]]:
-    return list(zip(stages(funnel), field_study(), strict=True))
+def beside_field_study(funnel: Funnel) -> list[tuple[Bar, Bar]]:
+    return list(zip(stages(funnel), stages(FIELD_STUDY), strict=True))
 
 
 def columns(rounds: Sequence[tuple[int, float, int]]) -> dict[str, Any]:

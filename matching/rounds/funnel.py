@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, astuple, dataclass
+from typing import Any
 
 from django.core.cache import cache
 from django.db.models import Count, F, Q, QuerySet, Sum
@@ -53,22 +54,21 @@ class Funnel:
     mutual: int
     talking: int
     swapped: int
-    met: int = 0
+    met: int | None = None  # where it was not asked, or is withheld
     predicted_yes: float = 0  # among those who answered
 
     def share(self, stage: str) -> float:
-        return getattr(self, stage) / max(self.matched, 1)
+        return (getattr(self, stage) or 0) / max(self.matched, 1)
 
 
 FIELD_STUDY = Funnel(matched=350, opened=123, answered=114, yes=103, mutual=52, talking=44, swapped=18)
-NOT_IN_FIELD_STUDY = {"met"}
 
 
 def funnels_for(viewer: Member, rounds: Iterable[Round]) -> dict[Round, Funnel]:
     """Those that the viewer may see. Watching the totals of one's own round could give an answer away."""
-    own = _open_rounds_of(viewer)
+    own, swapped = _rounds_of(viewer)
     return {
-        round_: _funnel(round_)
+        round_: _funnel(round_, swapped)
         for round_ in rounds
         if round_.state == Round.State.PUBLISHED and round_.matched >= FEWEST_MATCHED and round_.pk not in own
     }
@@ -76,13 +76,13 @@ def funnels_for(viewer: Member, rounds: Iterable[Round]) -> dict[Round, Funnel]:
 
 def latest_funnels_for(viewer: Member, rounds: QuerySet[Round], most: int) -> dict[Run, Funnel]:
     """Newest first. Rounds too small to show alone are summed, once all of their matches have run out."""
-    own = _open_rounds_of(viewer)
+    own, swapped = _rounds_of(viewer)
     runs = [
         run
         for run in _runs(rounds.filter(state=Round.State.PUBLISHED, pairs__gt=0).order_by("pk"))
         if not any(round_.pk in own or (len(run) > 1 and round_.settled_at is None) for round_ in run)
     ]
-    return {run: together([_funnel(round_) for round_ in run]) for run in runs[::-1][:most]}
+    return {run: together([_funnel(round_, swapped) for round_ in run]) for run in runs[::-1][:most]}
 
 
 def _runs(oldest_first: Iterable[Round]) -> Iterator[Run]:
@@ -97,17 +97,21 @@ def _runs(oldest_first: Iterable[Round]) -> Iterator[Run]:
             yield tuple(small.pop(round_.pool_id))
 
 
-def _open_rounds_of(viewer: Member) -> set[int]:
-    return set(waiting_sides().filter(member=viewer).values_list("match__round", flat=True))
+def _rounds_of(viewer: Member) -> tuple[set[int], set[int]]:
+    """Those in which they have an open match, and those in which they swapped contact details."""
+    rounds = [waiting_sides().filter(member=viewer), viewer.sides.exclude(match__swapped_at=None)]
+    own, swapped = (set(sides.values_list("match__round", flat=True)) for sides in rounds)
+    return own, swapped
 
 
-def _funnel(round_: Round) -> Funnel:
+def _funnel(round_: Round, swapped: set[int]) -> Funnel:
     """A large round's is slow to count, and may be some minutes old."""
     key = f"funnel:{round_.pk}"
     if not (counts := cache.get(key)):
         counts = asdict(_count(round_))
         cache.set(key, counts, min(round_.pairs // PAIRS_PER_CACHED_SECOND, LONGEST_CACHED))
-    return Funnel(**counts)
+    # So few get as far as meeting that the total would tell one of them what their match said.
+    return Funnel(**counts | ({"met": None} if round_.pk in swapped else {}))
 
 
 def _count(round_: Round) -> Funnel:
@@ -115,7 +119,7 @@ def _count(round_: Round) -> Funnel:
     present = Side.objects.filter(match__round=round_).values("match__round").annotate(**COUNTS)
     erased = ErasedTotals.objects.filter(round=round_)
     parts = present.values_list(*COUNTS).union(erased.values_list(*COUNTS), all=True)
-    return together([Funnel(2 * round_.pairs, 0, 0, 0, 0, 0, 0), *(Funnel(0, *part) for part in parts)])
+    return together([Funnel(2 * round_.pairs, 0, 0, 0, 0, 0, 0, 0), *(Funnel(0, *part) for part in parts)])
 
 
 def keep_in_totals(*, member: Member) -> None:
@@ -128,4 +132,6 @@ def keep_in_totals(*, member: Member) -> None:
 
 
 def together(funnels: Sequence[Funnel]) -> Funnel:
-    return Funnel(*map(sum, zip(*map(astuple, funnels), strict=True)))
+    columns = zip(*map(astuple, funnels), strict=True)
+    sums: list[Any] = [None if None in column else sum(column) for column in columns]
+    return Funnel(*sums)

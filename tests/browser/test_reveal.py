@@ -57,3 +57,17 @@ def test_with_reduced_motion_a_card_lies_face_up_at_once_and_back_shows_it_turne
     assert page.locator(".turning").evaluate(back) == "hidden"
     page.go_back()
     expect(standings(page)).to_contain_text(["Waiting for your answer", "Face down", "Face down"])
+
+
+@pytest.mark.slow
+def test_a_double_tap_neither_answers_an_unseen_card_nor_turns_the_next_one(holder, visit):
+    page = visit(holder)
+    # As each page begins: would a tap reach its main button?
+    page.add_init_script("""addEventListener("DOMContentLoaded", () => {
+        window.atFirst = getComputedStyle(document.querySelector("main .button")).pointerEvents;
+    })""")
+    pointer = Pointer(page)
+    for name, heading in [("Turn over the first card", "Would you like to meet?"), ("Yes", "You said yes")]:
+        pointer.press(name)
+        pointer.sees(heading)
+        assert page.evaluate("atFirst") == "none"

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.db.models import F
 
+from matching.matches.fetching import matches_for
 from matching.models.matches import Match
 from matching.models.rounds import Schedule
 from matching.rounds.schedule import schedule_of
@@ -29,3 +30,9 @@ def age_matches(**elapsed):
     """Let time pass for every match."""
     time = timedelta(**elapsed)
     Match.objects.update(created_at=F("created_at") - time, deadline=F("deadline") - time)
+
+
+def open_match_of(member):
+    """Their side of their newest match, if that is open."""
+    newest = matches_for(member).first()
+    return newest if newest and newest.stage == "open" else None

@@ -3,14 +3,13 @@ from datetime import timedelta
 import pytest
 
 from matching.matches.answers import answer_match, leave_match, mark_opened
-from matching.matches.fetching import open_match_of
 from matching.matches.tasks import follow_up_matches
 from matching.models.matches import Answer
 from matching.rounds.running import run_round
 from members.pausing import resume
 from notifications.models import Notice
 from tests.factories import make_match, make_member
-from tests.matching.pools import age_matches, make_ready
+from tests.matching.pools import age_matches, make_ready, open_match_of
 
 
 def notices(member, kind):

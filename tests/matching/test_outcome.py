@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from django.urls import reverse
 from django.utils import timezone
 
-from matching.models.matches import Side
+from matching.models.matches import Match, Side
 from matching.models.rounds import Reason, Round
 from matching.rounds.funnel import latest_funnels_for
 from tests.factories import make_match, make_member, make_staff
@@ -93,3 +93,21 @@ def test_a_club_with_one_pair_a_round_gets_a_dashboard_once_five_have_run_out(op
     assert "The latest 5 rounds" in page.text
     counts = {str(here.label): here.number for here, _study in page.context["overall"]}
     assert (counts["Matched"], counts["Mutual"], counts["Met"]) == (10, 10, 1)
+
+
+def test_an_operator_who_swapped_in_a_round_is_not_told_whether_anybody_in_it_met(
+    operator, member, match, pages, api
+):
+    Round.objects.update(pairs=5)
+    Match.objects.update(mutual_at=timezone.now(), swapped_at=timezone.now())
+    match.sides.exclude(member=member).update(met="yes")
+
+    def met():
+        withheld = "Withheld" in pages(operator).get(reverse("admin:matching_round_dashboard")).text
+        return api(operator).get(reverse("api:round", args=[match.round_id])).json()["funnel"][
+            "met"
+        ], withheld
+
+    assert met() == (1, False)
+    member.sides.update(member=operator)
+    assert met() == (None, True)

@@ -13,7 +13,6 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from matching.matches.answers import answer_match
-from matching.matches.fetching import open_match_of
 from matching.models.matches import Answer, Match, Side
 from matching.models.rounds import LeftOut, Round, Schedule, Step
 from matching.rounds import shards
@@ -24,7 +23,7 @@ from members.models import Block, Member
 from notifications.models import Notice
 from safety.erasure import erase_for_member
 from tests.factories import make_member, make_staff
-from tests.matching.pools import age_matches, make_ready, pair, pairs_of
+from tests.matching.pools import age_matches, make_ready, open_match_of, pair, pairs_of
 
 
 class Killed(BaseException):

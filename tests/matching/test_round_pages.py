@@ -174,9 +174,9 @@ def test_pages_and_endpoints_take_a_fixed_number_of_queries(
     for client, url, queries in [
         (api(member), api_url("next-round"), 5),
         (api(operator), api_url("rounds", answered_round.pool_id), 8),
-        (api(operator), api_url("round", answered_round.pk), 9),
+        (api(operator), api_url("round", answered_round.pk), 10),
         (pages(operator), admin_url("round_changelist"), 11),
-        (pages(operator), admin_url("round_dashboard"), 10),
+        (pages(operator), admin_url("round_dashboard"), 11),
     ]:
         with django_assert_num_queries(queries):
             assert client.get(url).status_code == 200

@@ -12,7 +12,6 @@ from contours.models import Contour
 from contours.shown import family_for
 from harness.population import populate
 from matching.matches.answers import answer_match, leave_match
-from matching.matches.fetching import open_match_of
 from matching.maths.pairing.solve import ALL_PAIRS_UP_TO
 from matching.maths.simulation import World
 from matching.models.matches import Answer, Match, Side
@@ -29,7 +28,7 @@ from notifications.models import Notice
 from safety.blocks import block, unmatch
 from safety.erasure import erase_for_member
 from tests.factories import make_community, make_match, make_member, make_staff
-from tests.matching.pools import age_matches, make_ready, pair, pairs_of
+from tests.matching.pools import age_matches, make_ready, open_match_of, pair, pairs_of
 
 
 @pytest.fixture
