@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from django.core.management import call_command
@@ -39,9 +39,7 @@ def undone() -> Iterator[None]:
 
 
 @contextmanager
-def site_of(
-    world: World, ratings: int, *, age_reach: int | None = None
-) -> Iterator[tuple["Pool", np.ndarray]]:
+def site_of(world: World, ratings: int, **options: Any) -> Iterator[tuple["Pool", np.ndarray]]:
     """A new site that holds this world alone: its pool, and the members' ids."""
     from harness.population import populate
     from members.models import Community, Pool
@@ -49,7 +47,7 @@ def site_of(
     with undone():
         pool = Pool.objects.create(name="Simulated")
         community = Community.objects.create(name=pool.name, pool=pool)
-        yield pool, populate(community, world, ratings=ratings, age_reach=age_reach)
+        yield pool, populate(community, world, ratings=ratings, **options)
 
 
 def published_pairs(pool: "Pool", ids: np.ndarray) -> np.ndarray:
@@ -94,7 +92,7 @@ def field_world(seed: int) -> dict[str, float]:
     from members.models import Member
 
     world = World(FIELD_MEMBERS, seed, women_share=FIELD_WOMEN)
-    with site_of(world, FIELD_RATINGS) as (pool, ids):
+    with site_of(world, FIELD_RATINGS, chosen_cards=True) as (pool, ids):
         pairs, entrants = published_pairs(pool, ids), entrants_of(pool)
         Member.objects.update(most_matches=1)
         single = published_pairs(pool, ids)
@@ -118,7 +116,7 @@ def field_world(seed: int) -> dict[str, float]:
 
 def reference_world(seed: int) -> dict[str, float]:
     world = World(REFERENCE_MEMBERS, seed)
-    with site_of(world, REFERENCE_RATINGS) as (pool, ids):
+    with site_of(world, REFERENCE_RATINGS, chosen_cards=True) as (pool, ids):
         mutual, lasting = true_chances(world, published_pairs(pool, ids))
     return {"lasting_share": lasting.sum() / mutual.sum(), "mutual": mutual.sum(), "lasting": lasting.sum()}
 
@@ -197,6 +195,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
         attach(clean_environment() | {"MKQ_DATA_DIR": folder})
         call_command("migrate", verbosity=0)
+        from matching.tastes.crowd import current_prior
+
+        current_prior()  # deals the deck, once for all the sites
         show(measure(range(1 if options.quick else 5)), as_json=options.json)
 
 

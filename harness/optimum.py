@@ -35,7 +35,7 @@ class Worth(NamedTuple):
 def worth_of(entrants: Entrants, pairs: Indices) -> Worth:
     viewers, partners = pairs.ravel(), pairs[:, ::-1].ravel()
     margins = (
-        entrants.rating(viewers, entrants.shown[partners])
+        entrants.rating(viewers, entrants.faces[partners])
         - entrants.floors[viewers, entrants.gender[partners]]
     )
     below_floor = int((entrants.slope[viewers] * margins < -ROUNDING).reshape(-1, 2).any(axis=1).sum())

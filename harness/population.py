@@ -12,6 +12,7 @@ from contours.maths.geometry.layout import pack
 from contours.maths.geometry.shape_model import GENDERS
 from contours.models import Contour
 from matching.maths.simulation import World, draw_ratings
+from matching.maths.simulation.study import FIRST_ARRIVALS, choose_for
 from matching.tastes.crowd import current_prior
 from matching.tastes.refitting import refit_tastes
 from members.addresses import hash_address
@@ -24,23 +25,32 @@ BATCH = 2_000
 
 
 def populate(
-    community: Community, world: World, *, ratings: int = 20, age_reach: int | None = None
+    community: Community,
+    world: World,
+    *,
+    ratings: int = 20,
+    age_reach: int | None = None,
+    chosen_cards: bool = False,
 ) -> np.ndarray:
     """Give each of the world's members a profile, a contour, ratings and a taste. Returns their ids.
 
-    They rate random cards, are 18 to 30, and seek any age or within `age_reach` years of their own.
-    They have no password: use `force_login`.
+    They are 18 to 30, and seek any age or within `age_reach` years of their own. They rate the cards that
+    a site would choose for them or, which is quicker, random ones. They have no password: use `force_login`.
     """
     rng = np.random.default_rng([world.seed, len(world)])
     cards = current_prior().cards
     z = world.coordinates(cards.points, cards.genders)
     ids = np.empty(len(world), int)
-    for start in range(0, len(world), BATCH):
-        some = np.arange(start, min(start + BATCH, len(world)))
+    first_arrivals = [round(FIRST_ARRIVALS * len(world))] if chosen_cards else []
+    for some in np.split(np.arange(len(world)), sorted({*first_arrivals, *range(BATCH, len(world), BATCH)})):
         with transaction.atomic():
             ids[some] = _add_members(community, world, some, age_reach, rng)
-        unsought = ~(world.seeks[some][:, cards.genders] & cards.in_use)
-        asked = (rng.random(unsought.shape) + unsought).argpartition(ratings)[:, :ratings]
+        if chosen_cards:
+            refit_tastes()
+            asked = choose_for(current_prior().prior, cards.genders, world.seeks[some], ratings, rng)
+        else:
+            unsought = ~(world.seeks[some][:, cards.genders] & cards.in_use)
+            asked = (rng.random(unsought.shape) + unsought).argpartition(ratings)[:, :ratings]
         values = draw_ratings(world.true_ratings(some, z[asked]), rng)
         store_ratings(
             member_ids=ids[some].repeat(ratings), card_ids=cards.ids[asked].ravel(), values=values.ravel()

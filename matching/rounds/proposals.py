@@ -7,6 +7,7 @@ import numpy as np
 
 from matching.maths.pairing import policy
 from matching.maths.pairing.causes import Cause, causes
+from matching.maths.pairing.entrants import LASTING
 from matching.maths.pairing.objective import hazards
 from matching.models.rounds import Reason
 from matching.rounds.gathering import Gathered
@@ -58,7 +59,7 @@ class Proposal:
             pairs=pairs,
             ratings=entrants.rating(viewers, entrants.shown[partners]).reshape(-1, 2),
             yes_chances=entrants.yes_chance(viewers, partners).reshape(-1, 2),
-            hazards=hazards(entrants, pairs, entrants.chat_chance(pairs)[:, None]),
+            hazards=hazards(entrants, pairs, entrants.chat_chance(pairs, LASTING)[:, None]),
             obstacles=np.array([gathered.obstacles.get(reason, 0) for reason in Reason.values]),
         )
 

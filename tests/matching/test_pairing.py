@@ -90,7 +90,7 @@ def rules(pool):
 
 
 def above_floor(pool):
-    above = pool.tastes @ pool.shown.T >= pool.floors[:, pool.gender] - 1e-5
+    above = pool.tastes @ pool.faces.T >= pool.floors[:, pool.gender] - 1e-5
     return above & above.T
 
 
@@ -177,7 +177,7 @@ def test_the_floor_gives_way_for_a_first_match_and_not_for_a_second():
 
 
 def test_a_face_that_holds_up_beats_a_veil_that_flatters_and_one_that_hides_a_good_face():
-    assert couples(alike(0, 1, 1, 1, shown=[[0], [2], [0.5], [-1]], faces=[[0], [0], [0.5], [3]])) == [[0, 2]]
+    assert couples(alike(0, 1, 1, 1, shown=[[0], [2], [0.5], [-1]], faces=[[0], [0], [0.5], [1]])) == [[0, 2]]
 
 
 @pytest.mark.parametrize("favoured", [0, 1])

@@ -269,7 +269,7 @@ def test_a_pool_too_large_to_hold_every_pair_gives_everybody_matches_above_the_f
     vectors = load_vectors(Member.objects.all())
     assert ratings == pytest.approx((vectors.tastes.vectors[viewers] * vectors.shown[shown]).sum(1), abs=1e-4)
     floors = (vectors.tastes.vectors @ vectors.mean_faces.T)[viewers, world.genders[shown]]
-    assert (ratings > floors - 1e-4).mean() > 0.99
+    assert ((vectors.tastes.vectors[viewers] * vectors.faces[shown]).sum(1) > floors - 1e-4).mean() > 0.99
 
 
 def test_the_command_previews_and_runs_and_names_the_pools_when_asked_for_another(pool):

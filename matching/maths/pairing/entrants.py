@@ -16,8 +16,19 @@ Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 
 NO_PAIRS = np.empty((0, 2), np.intp)
-# A yes that the exact face undoes is a let-down, worse than no yes, so a veil's flattery counts extra.
-FLATTERY = 1.0
+
+
+class Surprise(NamedTuple):
+    """How much of the step from the shown face's rating to the exact one's counts, upwards and downwards."""
+
+    pleasant: float
+    let_down: float
+
+
+LASTING = Surprise(0, 1)  # a yes lasts if it holds for both faces, so the lower rating decides
+# Tastes are known roughly, and a chat that the exact face ends is worse than none. So pairs are chosen
+# with a margin on the side of the exact face.
+CAUTIOUS = Surprise(0.4, 2.2)
 
 
 class Market(NamedTuple):
@@ -113,35 +124,35 @@ class Entrants(Seekers):
     slope: Floats  # the log-odds of a yes are slope * rating + offset + what the two share; slope is positive
     offset: Floats
     interests: Floats  # (members, k): the product of two members' rows is what they share, in log-odds
-    floors: Floats  # (members, genders): the lowest rating of a shown face that is above the floor, or -inf
+    floors: Floats  # (members, genders): the lowest rating of an exact face that is above the floor, or -inf
     presence: Floats  # the chance of answering at all
     priority: Floats  # what it is worth, beyond the usual, that this member gets a match
 
     def rating(self, viewers: Indices, faces: Floats) -> Floats:
         return np.einsum("id,id->i", self.tastes[viewers], faces)
 
-    def unveiled(self, members: Indices) -> Floats:
-        """The exact faces, with their difference from the shown ones stretched by FLATTERY."""
-        return self.faces[members] + FLATTERY * (self.faces[members] - self.shown[members])
-
     def yes_chance(self, viewers: Indices, partners: Indices) -> Floats:
         """For each viewer who answers, the chance of a yes to the face that they are shown."""
         return self._chance(viewers, partners, self.rating(viewers, self.shown[partners]))
 
-    def lasting_chance(self, viewers: Indices, partners: Indices) -> Floats:
-        """A yes lasts if it holds for the exact face too, so the lower of the two ratings decides."""
-        ratings = (self.rating(viewers, faces) for faces in (self.shown[partners], self.unveiled(partners)))
-        return self._chance(viewers, partners, np.minimum(*ratings))
+    def lasting_chance(self, viewers: Indices, partners: Indices, surprise: Surprise) -> Floats:
+        shown = self.rating(viewers, self.shown[partners])
+        step = self.rating(viewers, self.faces[partners]) - shown
+        return self._chance(viewers, partners, shown + np.minimum(*(share * step for share in surprise)))
 
     def _chance(self, viewers: Indices, partners: Indices, ratings: Floats) -> Floats:
         shared = np.einsum("ik,ik->i", self.interests[viewers], self.interests[partners])
         return expit(self.slope[viewers] * ratings + self.offset[viewers] + shared)
 
-    def chat_chance(self, pairs: Indices) -> Floats:
+    def chat_chance(self, pairs: Indices, surprise: Surprise = CAUTIOUS) -> Floats:
         """That both answer, and both yeses last."""
         one, other = pairs.T
         both_answer = self.presence[one] * self.presence[other]
-        return both_answer * self.lasting_chance(one, other) * self.lasting_chance(other, one)
+        return (
+            both_answer
+            * self.lasting_chance(one, other, surprise)
+            * self.lasting_chance(other, one, surprise)
+        )
 
     def count_matches(self, pairs: Indices) -> Indices:
         return np.bincount(pairs.ravel(), minlength=len(self))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matching.maths.pairing.entrants import Entrants, Floats, Indices, Market, Mask
+from matching.maths.pairing.entrants import CAUTIOUS, Entrants, Floats, Indices, Market, Mask
 from matching.maths.pairing.objective import NO_EDGES, Edge
 
 ROUNDING = np.float32(1e-5)  # a face exactly at the floor is above it
@@ -23,8 +23,8 @@ class Party(NamedTuple):
     """Some members of one side of a market, gathered once for all the tiles that they are in."""
 
     members: Indices
-    unveiled: Floats
-    shown: Floats
+    faces: Floats
+    veiling: Floats  # the shown face less the exact one
     distastes: Floats  # times a face, the log-odds against a yes
     ceilings: Floats  # the floors, in those terms
     interests: Floats
@@ -37,8 +37,8 @@ def _parties(entrants: Entrants, members: Indices, sought: int, size: int) -> It
         slope, offset = entrants.slope[some], entrants.offset[some]
         yield Party(
             some,
-            np.column_stack([entrants.unveiled(some), np.ones_like(offset)]),
-            np.column_stack([entrants.shown[some], np.ones_like(offset)]),
+            np.column_stack([entrants.faces[some], np.ones_like(offset)]),
+            np.column_stack([entrants.shown[some] - entrants.faces[some], np.zeros_like(offset)]),
             -np.column_stack([slope[:, None] * entrants.tastes[some], offset]),
             ROUNDING - (slope * entrants.floors[some, sought] + offset),
             entrants.interests[some],
@@ -48,11 +48,16 @@ def _parties(entrants: Entrants, members: Indices, sought: int, size: int) -> It
 
 def _score(rows: Party, columns: Party) -> tuple[Floats, Mask]:
     """`Entrants.chat_chance`, in place throughout: this runs for billions of pairs."""
-    forth, back = rows.distastes @ columns.shown.T, rows.shown @ columns.distastes.T
+    forth, back = rows.distastes @ columns.faces.T, rows.faces @ columns.distastes.T
     below_floor = forth > rows.ceilings[:, None]
     below_floor |= back > columns.ceilings
-    np.maximum(forth, rows.distastes @ columns.unveiled.T, out=forth)
-    np.maximum(back, rows.unveiled @ columns.distastes.T, out=back)
+    for odds, step in [
+        (forth, rows.distastes @ columns.veiling.T),
+        (back, rows.veiling @ columns.distastes.T),
+    ]:
+        undersold = step * (1 - CAUTIOUS.pleasant)
+        step *= 1 - CAUTIOUS.let_down
+        odds += np.maximum(step, undersold, out=step)
     if rows.interests.size:
         shared = rows.interests @ columns.interests.T
         forth -= shared

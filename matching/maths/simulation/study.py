@@ -57,7 +57,7 @@ def calibrate(world: World, ratings: int = 20) -> Study:
     values = np.empty((0, ratings), dtype=np.int8)
     prior = learn_prior(deck.described, deck.genders, Ratings.from_table(cards, values), rng)
     for arrivals in np.split(np.arange(len(world)), [round(FIRST_ARRIVALS * len(world))]):
-        asked = _ask(prior, deck, world.seeks[arrivals], ratings, rng)
+        asked = choose_for(prior, deck.genders, world.seeks[arrivals], ratings, rng)
         cards = np.vstack([cards, asked])
         values = np.vstack([values, draw_ratings(world.true_ratings(arrivals, deck.z[asked]), rng)])
         given = Ratings.from_table(cards, values)
@@ -67,9 +67,10 @@ def calibrate(world: World, ratings: int = 20) -> Study:
     return Study(deck, given, prior, tastes, faces, veil_vectors(prior)[world.families])
 
 
-def _ask(
-    prior: TastePrior, deck: SimulatedDeck, seeks: NDArray, count: int, rng: np.random.Generator
+def choose_for(
+    prior: TastePrior, card_genders: NDArray, seeks: NDArray, count: int, rng: np.random.Generator
 ) -> NDArray:
+    """The cards that each of these members would be asked to rate: (members, count)."""
     stranger = Posterior.of(prior)
     asked = np.empty((len(seeks), count), dtype=int)
     for sought in np.unique(seeks, axis=0):
@@ -77,8 +78,8 @@ def _ask(
         lists = [
             choose_cards(
                 stranger,
-                available=sought[deck.genders],
-                checks=check_cards(len(deck.genders), int(rng.integers(2**62))),
+                available=sought[card_genders],
+                checks=check_cards(len(card_genders), int(rng.integers(2**62))),
                 seeks=sought,
                 rated=0,
                 waiting=np.empty(0, dtype=int),
