@@ -9,7 +9,7 @@ from django.contrib.contenttypes.models import ContentType
 from common.exporting import fields_of
 from members import profiles
 from members.blocks import leave_blocks_behind
-from members.models import Member, Move, Session
+from members.models import Identity, Member, Move, Session
 
 ACCOUNT = [
     "email",
@@ -33,6 +33,7 @@ def export_data(member: Member) -> dict[str, Any]:
         "second_factors": list(
             Authenticator.objects.filter(user=member).values("type", "created_at", "last_used_at")
         ),
+        "single_sign_on": list(Identity.objects.filter(member=member).values("provider", "created_at")),
         "roles": list(member.groups.values_list("name", flat=True)),
         "consents": list(
             member.consents.order_by("pk").values("version", "wording", "given_at", "withdrawn_at")

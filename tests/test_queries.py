@@ -32,7 +32,7 @@ QUERIES = {
     8: "api:match chat home match",
     9: "api:own-card",
     10: "own-card",
-    29: "api:export",
+    30: "api:export",
 }
 
 

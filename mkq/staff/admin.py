@@ -26,6 +26,7 @@ from members.addresses import clean_address
 from members.login.second_factors import has_second_factor, remove_second_factors
 from members.models import Member
 from members.pausing import set_admins_pause
+from members.sign_on.accounts import untie
 from members.staff import EXPLANATIONS, Role, check_role, role_of, set_role
 from safety.admin import safety_page
 from safety.dormancy import dormant
@@ -108,7 +109,7 @@ class MemberAdmin(LargeTableAdmin):
     list_select_related = ["community"]
     search_fields = ["email"]
     search_help_text = _("A whole email address, or a whole name.")
-    actions = ["pause", "resume", "remove_factors"]
+    actions = ["pause", "resume", "remove_factors", "untie_sign_on"]
     change_form_template = "safety/admin/member.html"
 
     ABOUT = ["email", "display_name", "age", "gender"]
@@ -227,6 +228,17 @@ class MemberAdmin(LargeTableAdmin):
         )
         self._confirm(request, changed, done, _("Removed passkeys and codes."))
         self._mention(request, len(members) - len(changed), _("Had no passkey or app: %(count)d."))
+
+    @admin.action(description=_("Untie from single sign-on"), permissions=["change"])
+    def untie_sign_on(self, request: HttpRequest, members: QuerySet[Member]) -> None:
+        changed = [member for member in members if untie(member=member)]
+        done = ngettext(
+            "%(count)d member will be known by their address at their next single sign-on.",
+            "%(count)d members will be known by their addresses at their next single sign-on.",
+            len(changed),
+        )
+        self._confirm(request, changed, done, _("Untied from single sign-on."))
+        self._mention(request, len(members) - len(changed), _("Had not used single sign-on: %(count)d."))
 
     def _confirm(self, request: HttpRequest, changed: list[Member], message: str, history: Any) -> None:
         for member in changed:

@@ -72,6 +72,7 @@ def test_a_newcomer_gets_an_account_and_no_claim_is_kept(arrive, community):
     ada = who(client)
     assert (ada.email, ada.community, ada.has_usable_password()) == (ADA, community, False)
     assert ada.confirmed_at
+    assert client.get(reverse("profile")).url == reverse("consent")
     assert holding("subject-of-ada", every_table()) == holding("Engines", every_table()) == set()
     assert who(arrive("renamed@example.edu", "subject-of-ada")) == ada
     assert client.get(client.back).url == reverse("home")
@@ -103,9 +104,12 @@ def test_a_provider_opens_no_account_but_its_own_communitys_at_the_very_address(
     assert (Member.objects.count(), Identity.objects.count()) == (3, 0)
 
 
-def test_an_address_that_was_handed_on_does_not_open_the_old_account(arrive):
-    arrive()
+def test_an_address_that_was_handed_on_does_not_open_the_old_account(arrive, pages):
+    ada = who(arrive())
     assert "a different login" in arrive().said
+    untying = {"action": "untie_sign_on", "_selected_action": ada.pk}
+    pages(make_staff()).post(reverse("admin:members_member_changelist"), untying)
+    assert who(arrive()) == ada
 
 
 def test_a_strangers_unconfirmed_password_is_gone(arrive, client):
@@ -147,6 +151,7 @@ def test_a_second_factor_is_still_asked_for(arrive, member):
 
 def test_a_mailed_code_stands_in_for_the_password(arrive, commit):
     client = arrive()
+    assert len(client.post(reverse("export")).json()["single_sign_on"]) == 1
     ask = reverse("account_request_reauthentication_code")
     assert client.get(reverse("mfa_activate_totp")).url.startswith(ask)
     asking = client.post(reverse("erase")).url
