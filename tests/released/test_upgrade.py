@@ -59,7 +59,8 @@ BY_A_RESTORE = {
 def released_models():
     """The project's models as they were. Django's and allauth's are those that are installed."""
     loader = MigrationLoader(None)
-    nodes = list((dict(loader.graph.leaf_nodes()) | LAST_RELEASED).items())
+    theirs = {app: name for app, name in loader.graph.leaf_nodes() if not (HERE.parents[1] / app).is_dir()}
+    nodes = list((theirs | LAST_RELEASED).items())
     return nodes, loader.project_state(nodes).apps
 
 
