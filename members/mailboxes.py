@@ -29,7 +29,8 @@ def naming(mailbox: str) -> Q:
 
 
 def mailboxes_among(members: QuerySet[Member]) -> QuerySet:
-    return members.values("address_hash")
+    present = members.order_by().values_list("address_hash", flat=True)
+    return present.union(linked_to(present))
 
 
 def accounts_at(mailboxes: Iterable[str] | QuerySet) -> QuerySet[Member]:
