@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 from allauth.mfa.totp.internal.auth import TOTP
+from allauth.socialaccount.models import SocialAccount
 from django.contrib.admin.models import ADDITION, LogEntry
 from django.contrib.auth.models import Group, Permission
 from django.core.cache import cache
@@ -22,7 +23,7 @@ from matching.matches.fetching import match_for
 from matching.models.matches import Match, Side
 from matching.models.rounds import LeftOut
 from members.addresses import hash_address
-from members.models import Member
+from members.models import Identity, Member
 from members.moving import ask_to_move
 from notifications.models import Device
 from notifications.preferences import unsubscribe
@@ -63,6 +64,8 @@ def live_a_full_life(member, partner, outsider, pages):
         member=member, interests=[interest], prompts=[{"prompt": prompt, "text": "A written prompt"}]
     )
     LeftOut.objects.create(member=member)
+    Identity.objects.create(member=member, provider="a-provider", subject_hash="a-subject")
+    SocialAccount.objects.create(user=member, provider="unused", uid="1")  # allauth has it; we never fill it
     list_addresses(member=member, text="an-ex@example.edu")
     LogEntry.objects.log_actions(member.pk, [member.community], ADDITION)
     pages(admin).post(
@@ -107,6 +110,7 @@ def test_nothing_is_left_but_what_the_docs_say_and_only_for_as_long(community, p
         hash_address("an-ex@example.edu"),
         APP_KEY,
         "an-endpoint",
+        "a-subject",
         "A written prompt",
         "A telephone number",
     ]
