@@ -1,8 +1,9 @@
-"""Delivery over 2,000 open sockets at 100 messages a second, against a bare Channels broadcast.
+"""Delivery over 5,000 open sockets at 100 messages a second, against a bare Channels broadcast.
 
-The site runs as in production: web, worker and beat on PostgreSQL and Redis. Messages leave random
-sockets at Poisson times, and every socket keeps the page's heartbeat. The two servers take turns.
-In the `reading_` turns, each message is also answered by a read mark, which doubles the frames.
+The site runs as in production: web, worker and beat on PostgreSQL and Redis. It starts with a
+limit of 1,024 open files, as under systemd or Docker. Messages leave random sockets at Poisson times,
+and every socket keeps the page's heartbeat. The two servers take turns. In the `reading_` turns, each
+message is also answered by a read mark, as in every open chat.
 """
 
 import asyncio
@@ -22,8 +23,9 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
 
 from benchmarks.report import parser, show
+from common import open_files
 from harness.servers import LOOPBACK, Process, free_port, is_listening, services
-from harness.site import Site, attach
+from harness.site import Site, attach, with_open_files
 
 MESSAGES_A_SECOND = 100
 HEARTBEAT = 25  # seconds, as in static/js/chat-link.js
@@ -94,7 +96,11 @@ class Crowd:
             await asyncio.sleep(start + moment - time.perf_counter())
             with suppress(ConnectionClosed):  # its messages then count as lost
                 await (self.say(int(rng.integers(len(self.peers)))) if speaks else self.beat())
-        while self.lost() and time.perf_counter() < start + TURN + PATIENCE:
+        await self.wait_for_stragglers(until=start + TURN + PATIENCE)
+
+    async def wait_for_stragglers(self, *, until: float) -> None:
+        await asyncio.sleep(0.3)  # counting them would delay the last ones
+        while self.lost() and time.perf_counter() < until:
             await asyncio.sleep(0.1)
         await asyncio.sleep(0.3)
 
@@ -122,10 +128,11 @@ class Crowd:
         return 1000 * float(np.percentile(self.delays[reading], percentile))
 
 
-def make_chats(sockets: int) -> list[tuple[str, str]]:
-    """A chat's id and a member's token for each socket."""
+def make_chats(sockets: int, *, members: int = 0, ratings: int = 1) -> list[tuple[str, str]]:
+    """A chat's id and a member's token for each socket. Any further `members` have no chat."""
+    from django.conf import settings
+    from django.contrib.auth import BACKEND_SESSION_KEY, HASH_SESSION_KEY, SESSION_KEY
     from django.db import connection
-    from django.test import Client
     from django.utils import timezone
 
     from harness.population import populate
@@ -133,32 +140,36 @@ def make_chats(sockets: int) -> list[tuple[str, str]]:
     from matching.models.matches import Match, Side
     from matching.models.rounds import Round
     from members.models import Community, Member, Pool
+    from members.models.sessions import SessionStore
 
     pool, now = Pool.objects.create(name="Campus"), timezone.now()
-    populate(Community.objects.create(name="Campus", pool=pool), World(sockets, seed=0), ratings=1)
-    members = list(Member.objects.order_by("pk"))
+    community = Community.objects.create(name="Campus", pool=pool)
+    populate(community, World(max(sockets, members), seed=0), ratings=ratings)
+    chatters = list(Member.objects.filter(community=community).order_by("pk")[:sockets])
     round_ = Round.objects.create(pool=pool, state=Round.State.PUBLISHED)
     matches = Match.objects.bulk_create(
         Match(round=round_, first=first, second=second, deadline=now, mutual_at=now)
-        for first, second in zip(members[::2], members[1::2], strict=True)
+        for first, second in zip(chatters[::2], chatters[1::2], strict=True)
     )
     Side.objects.bulk_create(
         Side(
             match=matches[n // 2],
             member=member,
-            partner=members[n ^ 1],
+            partner=chatters[n ^ 1],
             predicted_rating=4,
             predicted_chance=1,
         )
-        for n, member in enumerate(members)
+        for n, member in enumerate(chatters)
     )
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
     logins = []
-    for n, member in enumerate(members):
-        client = Client()
-        client.force_login(member)
-        logins.append((str(matches[n // 2].public_id), str(client.session.session_key)))
+    for n, member in enumerate(chatters):
+        session = SessionStore()
+        session[SESSION_KEY], session[HASH_SESSION_KEY] = str(member.pk), member.get_session_auth_hash()
+        session[BACKEND_SESSION_KEY] = settings.AUTHENTICATION_BACKENDS[0]
+        session.create()
+        logins.append((str(matches[n // 2].public_id), str(session.session_key)))
     return logins
 
 
@@ -174,6 +185,7 @@ async def measure(site: Crowd, bare: Crowd, logins: list[tuple[str, str]], turns
                 await crowd.take_turn(turn, reading=reading)
     figures: dict[str, float] = {
         "sockets": len(logins),
+        "sockets_still_open": sum(not listener.done() for listener in site.listeners),
         "seconds_to_open_all": opening,
         "messages": len(site.sent),
         "lost": site.lost(),
@@ -199,12 +211,14 @@ def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--workers", default="2", help="web processes; default: 2, as in Compose")
     options = arguments.parse_args()
-    sockets, turns = (500, 1) if options.quick else (2_000, 6)
+    sockets, turns = (500, 1) if options.quick else (5_000, 5)
+    open_files.raise_limit()  # for the load, and for the bare server
     workers, port = ["--workers", options.workers], free_port()
     with services() as (postgres, redis), tempfile.TemporaryDirectory() as folder:
         site = Site(
             Path(folder), database_url=postgres.url, redis_url=redis.url, workers=int(options.workers)
         )
+        site.processes["web"].command = with_open_files(site.processes["web"].command, soft=1_024)
         site.processes = {"bare": bare_server(port, workers, Path(folder))} | site.processes
         attach(site.environment)
         with site:
