@@ -19,6 +19,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from django.db import connection
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
 
@@ -128,11 +129,16 @@ class Crowd:
         return 1000 * float(np.percentile(self.delays[reading], percentile))
 
 
+def analyse() -> None:
+    """As autovacuum does within a minute. Until then, queries are planned for empty tables."""
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")
+
+
 def make_chats(sockets: int, *, members: int = 0, ratings: int = 1) -> list[tuple[str, str]]:
     """A chat's id and a member's token for each socket. Any further `members` have no chat."""
     from django.conf import settings
     from django.contrib.auth import BACKEND_SESSION_KEY, HASH_SESSION_KEY, SESSION_KEY
-    from django.db import connection
     from django.utils import timezone
 
     from harness.population import populate
@@ -161,8 +167,7 @@ def make_chats(sockets: int, *, members: int = 0, ratings: int = 1) -> list[tupl
         )
         for n, member in enumerate(chatters)
     )
-    with connection.cursor() as cursor:
-        cursor.execute("ANALYZE")
+    analyse()
     logins = []
     for n, member in enumerate(chatters):
         session = SessionStore()
@@ -179,8 +184,12 @@ async def measure(site: Crowd, bare: Crowd, logins: list[tuple[str, str]], turns
     opening = time.perf_counter() - start
     await bare.open(logins)
     gc.disable()  # a pause of the load generator's would count against whichever server had the turn
-    for turn in range(turns):
-        for reading in (False, True):
+    for crowd in (site, bare):  # a turn that is not timed, in which each opens its connections
+        await crowd.take_turn(turns, reading=True)
+        crowd.delays[True].clear()
+    await asyncio.to_thread(analyse)
+    for reading in (True, False):
+        for turn in range(turns):
             for crowd in (site, bare):
                 await crowd.take_turn(turn, reading=reading)
     figures: dict[str, float] = {

@@ -7,7 +7,7 @@ from uuid import UUID, uuid4
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
@@ -21,7 +21,7 @@ from common.text import visible
 from matching.models.matches import Match, Side
 from members.models import Member
 from notifications.models import Notice
-from notifications.outbox import notify_unread, withdraw
+from notifications.outbox import withdraw
 
 MESSAGES_A_MINUTE = 60
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -75,14 +75,13 @@ def _append(side: Side, message: Message, prompt: UUID | None) -> None:
     lock_chat(side)
     assert side.partner_id
     [(last_number, last_sender)] = _last_message.rows(match=side.match_id) or [(0, side.member_id)]
-    message.number = last_number + 1
+    message.number, message.awaits_sweep = last_number + 1, True
     if prompt and (theirs := PromptAnswer.objects.filter(member=side.partner_id, public_id=prompt).first()):
         message.prompt, message.quoted = theirs.topic.text, theirs.text
     message.save()
     if side.match.talking_at is None and last_sender != side.member_id:
         side.match.talking_at = message.sent_at
         Match.objects.filter(pk=side.match_id, talking_at=None).update(talking_at=message.sent_at)
-    notify_unread(member_id=side.partner_id, key=str(side.match_id))
     announce_change(side=side, message=message.number)
 
 
@@ -93,6 +92,9 @@ def _reading() -> QuerySet[Side, Any]:
         Coalesce(theirs.values("number")[:1], 0),
         Coalesce("seat__read", 0),
         Coalesce("member__chat_preference__read_marks", True),
+        Exists(
+            Notice.objects.filter(member=OuterRef("member"), kind=Notice.Kind.MESSAGES.value, key=slot("key"))
+        ),
     )
 
 
@@ -100,7 +102,7 @@ def _reading() -> QuerySet[Side, Any]:
 def mark_read(*, side: Side, number: int) -> None:
     """The member has seen everything up to `number`. The marker moves only forward, to what exists."""
     lock_chat(side)
-    [(last_from_partner, read, shown)] = _reading.rows(side=side.pk)
+    [(last_from_partner, read, shown, has_notice)] = _reading.rows(side=side.pk, key=str(side.match_id))
     number = min(number, last_from_partner)
     if number <= read:
         return
@@ -111,7 +113,7 @@ def mark_read(*, side: Side, number: int) -> None:
         unique_fields=["side"],
         update_fields=markers,
     )
-    if number == last_from_partner:
+    if has_notice and number == last_from_partner:
         withdraw(member_ids=[side.member_id], kind=Notice.Kind.MESSAGES, key=str(side.match_id))
     announce_change(side=side, to_partner=bool(shown))
 

@@ -26,8 +26,12 @@ class Message(models.Model):
     prompt = models.TextField(blank=True, db_default="", default="")
     quoted = models.TextField(blank=True, db_default="", default="")
     sent_at = models.DateTimeField(default=timezone.now)
+    awaits_sweep = models.BooleanField(default=False)  # see chat.unread
 
     class Meta:
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(awaits_sweep=True), name="message_to_sweep")
+        ]
         constraints = [
             models.UniqueConstraint(fields=["match", "number"], name="one_message_per_number"),
             models.UniqueConstraint(fields=["sender", "match", "client_id"], name="one_message_per_try"),

@@ -41,7 +41,9 @@ SOCKETS_A_MINUTE = 120
 FRAMES, FRAME_PERIOD = 200, 10
 
 # PostgreSQL takes longer to plan a socket's queries than to run them.
-_threads = ThreadPoolExecutor(4, "socket", initializer=reuse_plans)
+_threads = ThreadPoolExecutor(2, "socket", initializer=reuse_plans)
+# Read marks and heartbeats outnumber messages several times, and no message should queue behind them.
+_message_threads = ThreadPoolExecutor(2, "message", initializer=reuse_plans)
 
 
 class Close(IntEnum):
@@ -58,11 +60,10 @@ class Closing(Exception):
         self.code = code
 
 
-async def in_thread(work: Callable[[], T]) -> T:
+async def in_thread(work: Callable[[], T], *, for_message: bool = False) -> T:
     """Run database work, and hand the connection back.
 
-    Channels' `database_sync_to_async` queues all sockets behind one thread, and runs in the socket's
-    context, where Django would open a Redis connection for every socket's cache.
+    Channels' `database_sync_to_async` queues all sockets behind one thread.
     """
 
     def run() -> T:
@@ -71,7 +72,9 @@ async def in_thread(work: Callable[[], T]) -> T:
         finally:
             close_old_connections()
 
-    return await asyncio.get_running_loop().run_in_executor(_threads, run)
+    return await asyncio.get_running_loop().run_in_executor(
+        _message_threads if for_message else _threads, run
+    )
 
 
 def login_query() -> QuerySet[Member, Any]:

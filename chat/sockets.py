@@ -86,7 +86,7 @@ class ChatSocket(MemberSocket):
 
     async def deliver_up_to(self, number: int) -> None:
         while self.cursor < number:
-            messages = await in_thread(self.fetch)
+            messages = await in_thread(self.fetch, for_message=True)
             if not messages:
                 await in_thread(self.check)  # which says why
                 return
@@ -105,7 +105,7 @@ class ChatSocket(MemberSocket):
                 side=self.side, text=given["text"], client_id=given["id"], prompt=given["prompt"]
             )
 
-        message = await in_thread(store)
+        message = await in_thread(store, for_message=True)
         if message.number == self.cursor + 1:
             await self.deliver(message)
         await self.deliver_up_to(message.number)

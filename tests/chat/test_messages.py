@@ -14,6 +14,7 @@ from chat.nudges import announce_end
 from chat.personal_data import export_data
 from chat.swaps import offer_contact, withdraw_contact
 from chat.transcripts import delete_ended_chats, transcript
+from chat.unread import notify_of_unread
 from common.limits import TooOften
 from matching.matches.answers import leave_match
 from matching.matches.fetching import match_for
@@ -32,6 +33,7 @@ def theirs(partner, mutual_match):
 
 
 def notices(member):
+    notify_of_unread()
     return Notice.objects.filter(member=member, kind=Notice.Kind.MESSAGES)
 
 
@@ -129,8 +131,18 @@ def test_unread_messages_make_one_notice_that_waits_and_goes_when_they_are_read(
     assert notices(partner).exists()
 
 
+def test_a_message_that_is_read_at_once_makes_no_notice_for_either(member, partner, mine, theirs):
+    send_message(side=mine, text="Hi")
+    mark_read(side=theirs, number=1)
+    assert not notices(partner).exists()
+    assert not notices(member).exists()
+    assert not Message.objects.get().awaits_sweep
+
+
 def test_ending_a_chat_withdraws_its_notices(partner, mine):
     send_message(side=mine, text="Hi")
+    assert notices(partner).exists()
+    send_message(side=mine, text="Still there?")
     leave_match(side=mine)
     announce_end(side=mine)
     assert not notices(partner).exists()

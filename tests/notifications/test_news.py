@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from chat.messages import mark_read, send_message
 from chat.swaps import offer_contact, withdraw_contact
+from chat.unread import notify_of_unread
 from matching.matches.answers import answer_match, leave_match, mark_opened
 from matching.matches.deadlines import settle_rounds
 from matching.matches.fetching import match_for
@@ -42,6 +43,7 @@ def queue(kind, member, partner, match):
         for side in (mine, theirs):
             answer_match(side=side, answer=Answer.YES)
         send_message(side=theirs, text="Hello")
+        notify_of_unread()
         offer_contact(side=theirs, contact="@Rowan")
         page = reverse("inbox") if kind == Kind.MESSAGES else reverse("chat", args=[match.public_id])
     elif kind == Kind.MEETING:
@@ -163,6 +165,7 @@ def test_a_mail_comes_for_the_first_message_after_mail_is_turned_back_on(
     for is_on, mails in [(False, 0), (True, 1), (True, 1)]:
         set_preferences(member=member, changes={Kind.MESSAGES: {"mail": is_on}})
         send_message(side=match_for(partner, mutual_match.public_id), text="Hello")
+        notify_of_unread()
         later()
         assert len(mailoutbox) == mails
 
@@ -173,6 +176,7 @@ def test_a_mail_that_a_full_mailbox_never_took_does_not_silence_the_chat(
     queue(Kind.MESSAGES, member, partner, match)
     Notice.objects.update(state=Notice.State.FAILED, refusals=13)
     send_message(side=match_for(partner, match.public_id), text="Hello")
+    notify_of_unread()
     later()
     assert len(mailoutbox) == 1
 
@@ -185,6 +189,7 @@ def test_reading_withdraws_the_notice_and_lets_the_next_message_start_another(
     later()
     assert mailoutbox == []
     send_message(side=match_for(partner, match.public_id), text="Hello")
+    notify_of_unread()
     later()
     assert len(mailoutbox) == 1
 
@@ -217,6 +222,7 @@ def test_the_pause_mails_page_has_resume_even_with_a_chat_unread(
     later, mailoutbox, pages, member, partner, mutual_match
 ):
     send_message(side=match_for(partner, mutual_match.public_id), text="Hello")
+    notify_of_unread()
     _, page = queue(Kind.PAUSED, member, partner, mutual_match)
     later()
     assert page in mailoutbox[0].body
