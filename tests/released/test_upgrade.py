@@ -60,6 +60,7 @@ def released_models():
     """The project's models as they were. Django's and allauth's are those that are installed."""
     loader = MigrationLoader(None)
     theirs = {app: name for app, name in loader.graph.leaf_nodes() if not (HERE.parents[1] / app).is_dir()}
+    del theirs["socialaccount"]  # 1.0.0 did not install it
     nodes = list((theirs | LAST_RELEASED).items())
     return nodes, loader.project_state(nodes).apps
 
