@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -22,7 +23,7 @@ def match(request: MemberRequest, public_id: UUID) -> HttpResponse:
     first_look = side.opened_at is None
     mark_opened(side=side)
     them = introduction_for(side)
-    context = {"side": side, "them": them, "first_look": first_look}
+    context: dict[str, Any] = {"side": side, "them": them, "first_look": first_look}
     hand = hand_of(request.user)
     if card := hand.card_of(side):
         context |= {"hand": hand, "card": card, "next_card": hand.next_after(side)}

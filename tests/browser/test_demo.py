@@ -1,3 +1,4 @@
+import re
 from datetime import date
 
 import pytest
@@ -32,7 +33,11 @@ def test_a_newcomer_gets_from_sign_up_to_a_chat_without_leaving_the_browser(demo
     visitor.get_drawn()
     visitor.rate_ten()
     visitor.press("Skip the wait")
-    visitor.say_yes()
+    visitor.press("Turn over the first card")
+    visitor.sees("Would you like to meet?")
+    if not visitor.page.get_by_text("Demo member").count():  # it is Ash, for whom nobody answers
+        visitor.press("Decide later, and see the next card")
+    visitor.press("Yes")
     expect(visitor.page.get_by_text("Demo member")).to_be_visible()
     visitor.press("Open the chat")
     visitor.say("Hello?")
@@ -49,3 +54,12 @@ def test_the_two_ready_logins_can_chat_with_each_other(demo, browser):
     ash.say("Is this thing on?")
     bay.reads("Is this thing on?")
     assert "ash@demo.example" in demo.logs()
+
+
+def test_the_dashboard_opens_with_past_rounds(demo, browser):
+    admin = arrive(browser, f"{demo.url}/demo/")
+    admin.page.get_by_role("button", name="admin@demo.example").click()
+    admin.page.wait_for_url("**/admin/")
+    admin.page.goto(f"{demo.url}/admin/matching/round/dashboard/")
+    # Another test may have run a fourth.
+    admin.sees(re.compile("The latest [34] rounds"))
