@@ -2,7 +2,7 @@ PYTHON ?= $(shell for p in python3 python3.12 python3.11; do \
 	$$p -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 13))' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
 
-.PHONY: run test test-slow lint setup
+.PHONY: run test test-slow lint translations setup
 
 run: setup  ## Start the demo site
 	$(BIN)/mkq serve --demo
@@ -19,6 +19,9 @@ lint: setup  ## Check style, types, the direction of imports, and migrations
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/mkq makemigrations --check --dry-run
+
+translations: setup  ## Collect new text into locale/, and compile it. Needs GNU gettext
+	$(BIN)/python -m scripts.translations
 
 setup: .venv/installed  ## Install everything into .venv
 

@@ -29,7 +29,7 @@ def export_data(member: Member) -> dict[str, Any]:
     return {
         "account": {"id": member.public_id, "community": member.community and member.community.name}
         | fields_of(member, *ACCOUNT),
-        "profile": fields_of(member, *profiles.EDITABLE, "shows_exact"),
+        "profile": fields_of(member, *profiles.EDITABLE, "shows_exact", "language", "browser_language"),
         "second_factors": list(
             Authenticator.objects.filter(user=member).values("type", "created_at", "last_used_at")
         ),

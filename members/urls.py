@@ -7,6 +7,7 @@ from django.urls import include, path, reverse_lazy
 from django.views.generic import RedirectView
 
 from members import consent_page, moving_page, views
+from members.language_page import language
 from members.login import expiry
 from members.login import views as login
 
@@ -48,6 +49,7 @@ urlpatterns = [
     path("accounts/email/", RedirectView.as_view(pattern_name="home"), name="account_email"),
     path("accounts/current/", expiry.current_login, name="current-login"),
     path("you/consent/", consent_page.consent, name="consent"),
+    path("language/", language, name="language"),
     path("you/profile/", views.profile, name="profile"),
     path("you/address/", moving_page.move, name="move"),
     path("you/address/confirm/", moving_page.confirm, name="confirm-move"),

@@ -104,9 +104,11 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "mkq.middleware.private_pages",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "members.languages.member_language",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -120,12 +122,14 @@ MIDDLEWARE = [
 ROOT_URLCONF = "mkq.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LANGUAGE_CODE = "en-gb"
+LANGUAGES = [("en-gb", "English"), ("de", "Deutsch"), ("es", "Español"), ("fr", "Français")]
 TIME_ZONE = env.read("MKQ_TIME_ZONE", variables.time_zone, default="UTC")
 
 # Pages. A wheel carries the templates and static files inside the package, a checkout beside it.
 
 _package = Path(__file__).parent
 _assets = _package if (_package / "templates").is_dir() else _package.parent
+LOCALE_PATHS = [_assets / "locale"]
 
 TEMPLATES = [
     {

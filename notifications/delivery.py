@@ -5,8 +5,9 @@ import time
 from datetime import timedelta
 
 from django.db.models import Q, QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 
+from members.languages import language_of
 from notifications import mail, push
 from notifications.failures import Outage, SendingRefused, Undeliverable
 from notifications.models import Channel, Notice
@@ -67,7 +68,7 @@ def _tell(notice: Notice, send: Send) -> bool:
     member = notice.member
     if member is None:
         return send(notice, None)  # account mail, which arrived written
-    with timezone.override(member.time_zone or None):
+    with timezone.override(member.time_zone or None), translation.override(language_of(member)):
         news = WRITERS[notice.kind](member, notice.key) if is_wanted(notice) else None
         return news is not None and send(notice, news)
 

@@ -14,6 +14,7 @@ from tests.promises.routes import every_route, give_belongings
 QUERIES = {
     2: "api:look api:docs current-login health-live manifest offline service-worker",
     3: """
+        language
         account_change_password account_logout account_password_reset_completed
         account_reset_password api:chat-settings api:chats api:consent api:contour api:contour-picture
         api:decisions api:look-preview api:topics

@@ -3,8 +3,10 @@
 from django.conf import settings
 from django.core.mail import send_mail
 from django.template.loader import render_to_string
+from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
+from members.languages import language_of
 from members.models import Member
 
 # By allauth's names, where it has one.
@@ -24,7 +26,8 @@ CHANGES = {
 
 def tell_owner(member: Member, change: str) -> None:
     """It needs no request, as commands call it too."""
-    send_account_mail("security", str(CHANGES[change]), to=member.email)
+    with translation.override(language_of(member)):
+        send_account_mail("security", str(CHANGES[change]), to=member.email)
 
 
 def send_account_mail(template: str, heading: str, *, to: str, **more: str) -> None:

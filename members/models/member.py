@@ -136,6 +136,8 @@ class Member(AbstractBaseUser, PermissionsMixin):
         validators=[MinValueValidator(SHORTEST), MaxValueValidator(TALLEST)],
     )
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True, validators=[validate_time_zone])
+    language = models.CharField(_("language"), max_length=10, blank=True)  # empty follows the browser
+    browser_language = models.CharField(max_length=10, blank=True, editable=False)
     shows_exact = models.BooleanField(_("shows their exact contour before two yeses"), default=False)
     look = models.JSONField(default=dict, editable=False)  # see contours/own_look.py
     shows_look = models.BooleanField(default=False, editable=False)  # before two yeses

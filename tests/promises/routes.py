@@ -47,7 +47,7 @@ OPERATORS, MODERATORS, ALL_STAFF, ADMINS_ONLY = Rule({OPERATOR}), Rule({MODERATO
 # By URL name. A name covers the page and, if there is one, the API's route of the same name.
 TABLE = [
     (PUBLIC, "home privacy offline manifest service-worker unsubscribe schema docs"),
-    (PUBLIC, "terms rules imprint"),
+    (PUBLIC, "terms rules imprint language"),
     (PUBLIC, "current-login health-live health-ready account_email"),
     (PUBLIC, "account_signup account_email_verification_sent account_login account_logout"),
     (PUBLIC, "account_reset_password account_confirm_password_reset_code account_complete_password_reset"),
