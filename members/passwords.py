@@ -17,11 +17,11 @@ from members.models import Member, Session
 AT_ONCE = 2  # in each process
 
 _turns = threading.BoundedSemaphore(AT_ONCE)
-_used: ContextVar[set[str]] = ContextVar("used")
+_used: ContextVar[set[str | None]] = ContextVar("used")
 
 
 @contextmanager
-def _turn(algorithm: str) -> Iterator[None]:
+def _turn(algorithm: str | None) -> Iterator[None]:
     if not connection.in_atomic_block:
         connection.close()  # back to the pool, where the next query finds another
     _used.get(set()).add(algorithm)
@@ -50,7 +50,7 @@ class OldHasher(hashers.PBKDF2PasswordHasher):
 
 
 @contextmanager
-def noting_hashers() -> Iterator[set[str]]:
+def noting_hashers() -> Iterator[set[str | None]]:
     """The algorithms that run within the block."""
     token = _used.set(set())
     try:
@@ -59,7 +59,7 @@ def noting_hashers() -> Iterator[set[str]]:
         _used.reset(token)
 
 
-def even_out(used: set[str]) -> None:
+def even_out(used: set[str | None]) -> None:
     """Have a failed login cost one hash of each kind that is stored, so that its time names nobody."""
     old = Member.objects.filter(password__startswith=f"{OldHasher.algorithm}$")
     stored = [Argon2id, OldHasher] if cache.get_or_set("old-hashes", old.exists, 600) else [Argon2id]

@@ -175,7 +175,7 @@ class Member(AbstractBaseUser, PermissionsMixin):
             models.Index(fields=["suspended_until"], name="member_suspended"),
         ]
 
-    def check_password(self, raw_password: str) -> bool:
+    def check_password(self, raw_password: str | None) -> bool:
         """Django's own would replace an old hash, and so end every login. See `renew_hash`."""
         return hashers.check_password(raw_password, self.password)
 

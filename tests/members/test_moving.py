@@ -22,7 +22,6 @@ from safety.moderation import decide, decisions_about
 from safety.tasks import clear_old_evidence
 from tests.factories import PASSWORD, mailed_code, make_community, make_staff
 from tests.promises.leaks import comparable
-from tests.promises.routes import with_quick_hash
 
 OLD, NEW = "wren@example.edu", "wren@home.example"
 
@@ -40,7 +39,7 @@ def logged_in(email):
 
 
 def test_a_member_moves_by_confirming_and_keeps_their_community(member, community, commit, mailoutbox):
-    client = logged_in(with_quick_hash(member).email)
+    client = logged_in(member.email)
     with commit():
         client.post(reverse("move"), {"email": " Wren <Wren@Home.example> "})
     assert Member.objects.get().email == OLD
@@ -60,7 +59,7 @@ def test_a_borrowed_phone_cannot_move_an_account(pages, member):
 
 
 def test_asking_for_a_members_address_looks_like_any_other(member, partner, commit, mailoutbox):
-    client, seen = logged_in(with_quick_hash(member).email), []
+    client, seen = logged_in(member.email), []
     for email in ["nobody@example.edu", partner.email]:
         with commit():
             pages = [client.post(reverse("move"), {"email": email}, follow=True)]

@@ -90,7 +90,6 @@ def test_an_admin_erases_themselves_only_if_another_remains(pages, api, ada, rou
     assert role_now(ada) == Role.ADMIN
     assert not Decision.objects.exists()
 
-    ada.refresh_from_db()  # checking the password has hashed it afresh
     successor = make_staff()
     assert erase().status_code in {200, 204}
     assert list(Member.objects.all()) == [successor]

@@ -20,7 +20,6 @@ from contours.decks import current_decks
 from contours.maths.geometry.layout import pack
 from contours.models import PhotoJob
 from notifications.preferences import unsubscribe_url
-from tests.factories import PASSWORD
 
 # URLs name the owner's photo, and the viewer's match with the owner, or failing that the partner's.
 OWNER, PARTNER, BLOCKED, OUTSIDER = "owner", "partner", "blocked partner", "outsider"
@@ -162,13 +161,6 @@ def pages_of(member, match):
     return [route.url(owner=member, match=match) for route in own]
 
 
-def with_quick_hash(member):
-    """Wrong passwords are tried often here, and the factories' hash is as slow as a real one."""
-    member.set_password(PASSWORD)
-    member.save(update_fields=["password"])
-    return member
-
-
 def give_belongings(owner):
     """What the routes with an id of the owner's need to exist."""
     packed = pack(owner.contour.points)
@@ -193,7 +185,6 @@ class Visitor:
     def __init__(self, member):
         self.client, self.key = Client(), ""
         if member:
-            with_quick_hash(member)
             self.client.force_login(member)
             self.key = self.client.session.session_key
 

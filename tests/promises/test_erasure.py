@@ -43,10 +43,11 @@ APP_KEY = "OTTOLINESOTTOLINESOTTOLINESOTTOL"
 
 def live_a_full_life(member, partner, outsider, pages):
     """Leave something in every table that can name a member, and return what to look for."""
+    member.set_password(PASSWORD)  # the factories give everybody the same hash
+    member.save(update_fields=["password"])
     Client().post(reverse("account_login"), {"login": member.email, "password": PASSWORD})
     Client().post(reverse("account_reset_password"), {"email": member.email})
     Client().post(reverse("account_signup"), {"email": member.email, "password1": PASSWORD})
-    member.refresh_from_db()  # logging in has rehashed the password
     browser, admin = pages(member), make_staff()
     TOTP.activate(member, APP_KEY)
     Device.objects.create(member=member, session_id=browser.session.session_key, endpoint="an-endpoint")

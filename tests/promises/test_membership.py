@@ -11,7 +11,6 @@ from rest_framework.test import APIClient
 from members.models import Member
 from safety.moderation import decide
 from tests.factories import make_member, make_staff
-from tests.promises.routes import with_quick_hash
 
 # The stranger knows no member's password, and reads nobody's mail.
 CHOSEN, WRONG_CODE = "a stranger's own words", "BCDF-GHJK"
@@ -95,8 +94,8 @@ PROBES = [
 
 @pytest.fixture
 def addresses(community):
-    member, banned = (with_quick_hash(make_member(community, contour=False)) for _ in range(2))
-    moderator = with_quick_hash(make_staff("Moderator"))
+    member, banned = (make_member(community, contour=False) for _ in range(2))
+    moderator = make_staff("Moderator")
     Member.objects.filter(pk=moderator.pk).update(email="staff@example.edu")
     moderator.emailaddress_set.update(email="staff@example.edu")
     decide(moderator=moderator, address_hash=banned.address_hash, action="ban")

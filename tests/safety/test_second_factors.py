@@ -21,7 +21,6 @@ def lands_on(client, url):
 
 def test_staff_without_a_second_factor_are_led_to_set_one_up(pages, api, operator):
     remove_second_factors(member=operator)
-    operator.check_password(PASSWORD)  # rehashes it, which later would end the session
     assert api(operator).get(reverse("api:pools")).status_code == 403
     client = pages(operator)
     assert lands_on(client, reverse("admin:index")) == reverse("mfa_index")

@@ -14,7 +14,6 @@ from django.urls import reverse
 
 from members.models import Member, Session
 from tests.factories import PASSWORD, mailed_code
-from tests.promises.routes import with_quick_hash
 from tests.walks.campus import Campus
 from tests.walks.ledger import Ledger, claims
 from tests.walks.tab import Tab, route, submission
@@ -34,7 +33,7 @@ class Walker:
     def __init__(self, email, rng, ledger):
         self.email, self.rng, self.ledger, self.tab = email, rng, ledger, Tab()
         self.was_erased = False
-        self.tab.client.force_login(with_quick_hash(self.member))
+        self.tab.client.force_login(self.member)
         self.tab.open("/")
 
     @property
