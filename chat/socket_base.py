@@ -18,6 +18,7 @@ from django.db import OperationalError, close_old_connections
 from django.db.models import Exists, QuerySet
 from django.db.models.functions import Now
 from django.http import Http404, QueryDict, parse_cookie
+from django.utils import translation
 from django.utils.translation import gettext as _
 from redis import RedisError
 from rest_framework import exceptions
@@ -31,6 +32,7 @@ from common.open_files import most_sockets
 from common.postgres import reuse_plans
 from common.small_json import parse_json
 from members.access import member_logged_in_by, obstacle_for
+from members.languages import language_of
 from members.models import Member, Session
 
 logger = logging.getLogger(__name__)
@@ -66,8 +68,11 @@ async def in_thread(work: Callable[[], T], *, for_message: bool = False) -> T:
     Channels' `database_sync_to_async` queues all sockets behind one thread.
     """
 
+    language = translation.get_language()
+
     def run() -> T:
         try:
+            translation.activate(language)
             return work()
         finally:
             close_old_connections()
@@ -130,6 +135,7 @@ class MemberSocket(AsyncJsonWebsocketConsumer):
             logger.warning("A socket is turned away. Raise the limit on open files, or add web processes.")
             raise Closing(Close.TRY_LATER)
         await in_thread(self.admit)
+        translation.activate(language_of(self.member))  # for this socket's context alone
         await self.join()
 
     def admit(self) -> None:

@@ -26,4 +26,4 @@ def briefly(moment: datetime) -> str:
         return date_format(moment, "H:i")
     if age == timedelta(days=1):
         return _("Yesterday")
-    return date_format(moment, "l" if age < timedelta(days=7) else "j M")
+    return date_format(moment, "l" if age < timedelta(days=7) else _("j M"))
