@@ -16,7 +16,7 @@ def insert_rows(model: type[models.Model], columns: Mapping[str, np.ndarray], **
     varying = [fields.pop(name) for name in columns]
     fixed = [field for name, field in fields.items() if name in shared or not field.has_db_default()]
     constants = [field.get_db_prep_save(getattr(template, field.attname), connection) for field in fixed]
-    names = ", ".join(quote(field.column) for field in [*varying, *fixed])
+    names = ", ".join(quote(str(field.column)) for field in [*varying, *fixed])
     # Both databases call the columns of VALUES column1, column2 and so on.
     casts = [f"CAST(column{n} AS {field.cast_db_type(connection)})" for n, field in enumerate(varying, 1)]
     selected = ", ".join([*casts, *["%s"] * len(constants)])

@@ -254,7 +254,7 @@ def test_given_pairs_are_published_only_if_they_keep_the_rules(pool, member, par
 
 
 @pytest.mark.slow
-def test_a_pool_too_large_to_hold_every_pair_gives_everybody_matches_above_the_floor(community):
+def test_a_pool_too_large_to_hold_every_pair_gives_everybody_a_match_and_keeps_the_floor(community):
     world = World(ALL_PAIRS_UP_TO + 100)
     ids = populate(community, world, ratings=10)
     round_ = run_round(pool=community.pool)
@@ -268,8 +268,10 @@ def test_a_pool_too_large_to_hold_every_pair_gives_everybody_matches_above_the_f
     assert world.seeks[viewers, world.genders[shown]].all()
     vectors = load_vectors(Member.objects.all())
     assert ratings == pytest.approx((vectors.tastes.vectors[viewers] * vectors.shown[shown]).sum(1), abs=1e-4)
-    floors = (vectors.tastes.vectors @ vectors.mean_faces.T)[viewers, world.genders[shown]]
-    assert ((vectors.tastes.vectors[viewers] * vectors.faces[shown]).sum(1) > floors - 1e-4).mean() > 0.99
+    margins = vectors.faces[shown] - vectors.mean_faces[world.genders[shown]]
+    below_floor = (vectors.tastes.vectors[viewers] * margins).sum(1) < -1e-4
+    matches = np.bincount(viewers)
+    assert (np.minimum(matches[viewers], matches[shown])[below_floor] == 1).all()
 
 
 def test_the_command_previews_and_runs_and_names_the_pools_when_asked_for_another(pool):

@@ -46,6 +46,7 @@ BY_MIGRATIONS = {
     "auth_permission": MORE_ROWS,
     "auth_group_permissions": MORE_ROWS,
     "notifications_mute": MORE_ROWS,  # a new kind of notice is off where its relative was
+    "matching_step.block": ANY,  # now its shard
 }
 # It holds the schedules that are due, and stops the round that was under way.
 BY_A_RESTORE = {

@@ -33,7 +33,8 @@ def price_against(
     prices = Prices(np.zeros(len(entrants), np.float32), wants.chat.copy())
     prices.place[sample], prices.chat[sample] = known
     is_sampled, kept = np.isin(np.arange(len(entrants)), sample), int(wants.room.max()) + 1
-    edges, gains = np.zeros((kept, len(entrants)), Edge), np.full((kept, len(entrants)), FORBIDDEN)
+    edges: np.ndarray = np.zeros((kept, len(entrants)), Edge)
+    gains = np.full(edges.shape, FORBIDDEN)
     for market in entrants.markets():
         for rows, columns in [market] if market.rows[0] == market.columns[0] else [market, market[::-1]]:
             if is_sampled[columns].any():

@@ -17,22 +17,18 @@ SAMPLE_SHARE, LARGEST_SAMPLE = 0.1, 4000
 
 def pair(entrants: Entrants, rng: np.random.Generator) -> Indices:
     """Pairs, (pairs, 2), that break no rule and are worth nearly the most that any could be."""
-    order = rng.permutation(len(entrants))  # so that tiles and samples are fair draws
-    entrants = entrants.only(order)
-    settled, hopeful = NO_EDGES, np.arange(len(entrants))
-    while len(edges := _open_edges(entrants, settled, hopeful, rng)):
+    settled = NO_EDGES
+    # Those with room left may have run out of candidates, so they get new ones from among themselves.
+    while len(edges := _open_edges(entrants, settled, rng)):
         settled = settle(entrants, settled, edges, rng)
-        # Those with room left may have run out of candidates, so they get new ones from among themselves.
-        hopeful = np.flatnonzero(Wants.after(entrants, settled).room > 0)
-    return order[pairs_in(settled)]
+    return pairs_in(settled)
 
 
-def _open_edges(
-    entrants: Entrants, settled: np.ndarray, hopeful: Indices, rng: np.random.Generator
-) -> np.ndarray:
+def _open_edges(entrants: Entrants, settled: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     wants = Wants.after(entrants, settled)
-    apart = replace(entrants, barred=np.concatenate([entrants.barred, pairs_in(settled)], dtype=np.int32))
-    edges = _candidates(apart.only(hopeful), wants[hopeful], rng)
+    hopeful = rng.permutation(np.flatnonzero(wants.room > 0))  # so that tiles and samples are fair draws
+    barred = np.concatenate([entrants.barred, pairs_in(settled)], dtype=np.int32)
+    edges = _candidates(replace(entrants, barred=barred).only(hopeful), wants[hopeful], rng)
     edges["one"], edges["other"] = hopeful[edges["one"]], hopeful[edges["other"]]
     return edges[wants.admit(edges)]
 
