@@ -219,6 +219,7 @@ def bare_server(port: int, workers: list[str], folder: Path) -> Process:
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--workers", default="2", help="web processes; default: 2, as in Compose")
+    arguments.add_argument("--sockets", type=int, help="an even number; default: 5,000")
     options = arguments.parse_args()
     sockets, turns = (500, 1) if options.quick else (5_000, 5)
     open_files.raise_limit()  # for the load, and for the bare server
@@ -231,7 +232,9 @@ def main() -> None:
         site.processes = {"bare": bare_server(port, workers, Path(folder))} | site.processes
         attach(site.environment)
         with site:
-            figures = asyncio.run(measure(Crowd(site.port), Crowd(port), make_chats(sockets), turns))
+            figures = asyncio.run(
+                measure(Crowd(site.port), Crowd(port), make_chats(options.sockets or sockets), turns)
+            )
     show(figures, as_json=options.json)
 
 

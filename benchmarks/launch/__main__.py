@@ -127,8 +127,10 @@ def main() -> None:
     arguments = parser(__doc__)
     parts = ["burst", "released", "codes", "embedded"]
     arguments.add_argument("--only", nargs="+", choices=parts, default=parts)
+    arguments.add_argument("--newcomers", type=int, help="default: 300")
     options = arguments.parse_args()
     size, members = (20, 200) if options.quick else (300, 1_000)
+    size = options.newcomers or size
     figures: Figures = {}
     if set(options.only) != {"embedded"}:
         with (

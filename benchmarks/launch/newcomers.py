@@ -95,7 +95,7 @@ class Newcomer:
         job, pause = await self.ask("POST", "/api/v1/photos/", files={"photo": ("me.jpg", photo)}), 0.15
         while job.is_success and job.json()["state"] in {"waiting", "tracing"}:
             await asyncio.sleep(pause)
-            job, pause = await self.ask("GET", f"/api/v1/photos/{job.json()['id']}/"), min(pause * 1.3, 2)
+            job, pause = await self.ask("GET", f"/api/v1/photos/{job.json()['id']}/"), min(pause * 1.3, 10)
         return job.is_success and job.json()["state"] == "traced"
 
 

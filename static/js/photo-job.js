@@ -34,7 +34,8 @@ function showOwnCopy(photo) {
 }
 
 async function untilTraced() {
-  for (let pause = 150; await isUnderWay(); pause = Math.min(pause * 1.3, 2000)) await sleep(pause);
+  // A long wait means a crowd, whose asking would take the processor from the tracing.
+  for (let pause = 150; await isUnderWay(); pause = Math.min(pause * 1.3, 10_000)) await sleep(pause);
   await drawPage();
 }
 
