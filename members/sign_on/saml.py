@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from onelogin.saml2.constants import OneLogin_Saml2_Constants
 from onelogin.saml2.errors import OneLogin_Saml2_ValidationError
 from onelogin.saml2.idp_metadata_parser import OneLogin_Saml2_IdPMetadataParser
 from onelogin.saml2.settings import OneLogin_Saml2_Settings
@@ -65,9 +66,15 @@ def own_metadata(sign_on: SignOn) -> bytes | str:
         "assertionConsumerService": {"url": own_url(sign_on, "saml_acs")},
         "x509cert": sign_on.certificate,
         "privateKey": sign_on.private_key,
+        # Asked for the default, "unspecified", a provider sends a transient one even if it has this.
+        "NameIDFormat": OneLogin_Saml2_Constants.NAMEID_PERSISTENT,
     }
-    # With no end date, as IT loads it once.
-    security = {"wantAssertionsEncrypted": True, "metadataValidUntil": "", "metadataCacheDuration": ""}
+    security = {
+        "wantAssertionsEncrypted": True,
+        "wantAssertionsSigned": True,  # or a provider that signs only these would sign nothing
+        "metadataValidUntil": "",  # IT loads it once
+        "metadataCacheDuration": "",
+    }
     return OneLogin_Saml2_Settings(
         {"sp": site, "security": security}, sp_validation_only=True
     ).get_sp_metadata()
@@ -96,7 +103,9 @@ def read_answer(request: HttpRequest, sign_on: SignOn) -> HttpResponse:
     load_metadata(sign_on)
     try:
         return views.finish_acs(request, organization_slug=str(sign_on.pk))
-    except (SyntaxError, ValueError, OneLogin_Saml2_ValidationError, xmlsec.Error) as error:
-        # allauth lets through what goes wrong in parsing and decrypting.
+    except xmlsec.Error as error:  # allauth lets through what goes wrong in decrypting and parsing
+        cause = _("The provider’s answer could not be decrypted. Ask IT to load this site’s metadata again.")
+        raise SignOnRefused("failed", cause) from error
+    except (SyntaxError, ValueError, OneLogin_Saml2_ValidationError) as error:
         cause = _("The provider’s answer could not be read: %(error)s") % {"error": type(error).__name__}
         raise SignOnRefused("failed", cause) from error
