@@ -5,6 +5,7 @@ They go by the name localhost and a site by 127.0.0.1, so a browser keeps their 
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any, Self
@@ -68,10 +69,7 @@ class SamlProvider(Provider):
         )
         logins = {f"{name}:{self.PASSWORD}": claims for name, claims in people.items()}
         self._write("authsources", "config", {"people": {0: "exampleauth:UserPass"} | logins})
-        hosted = {"host": "__DEFAULT__", "auth": "people", "privatekey": "idp.key", "certificate": "idp.crt"}
-        self._write(
-            "saml20-idp-hosted", "metadata", {self.metadata_url: hosted | {"assertion.encryption": True}}
-        )
+        self.configure({})
         self.metadata.write_text('<EntitiesDescriptor xmlns="urn:oasis:names:tc:SAML:2.0:metadata"/>')
         super().__init__(
             ["php", "-S", f"{LOOPBACK}:{port}", "-t", str(SIMPLESAMLPHP / "www")],
@@ -80,9 +78,24 @@ class SamlProvider(Provider):
             ready=lambda: is_listening(port),
         )
 
-    def register(self, metadata_url: str) -> None:
-        """What IT does with the URL that the organiser gives them."""
-        self.metadata.write_bytes(requests.get(metadata_url, timeout=30).content)
+    def configure(self, options: dict[str, Any]) -> None:
+        """By the names of SimpleSAMLphp's saml20-idp-hosted.php. They hold from the next request."""
+        hosted = {"host": "__DEFAULT__", "auth": "people", "privatekey": "idp.key", "certificate": "idp.crt"}
+        usual = hosted | {"assertion.encryption": True}
+        self._write("saml20-idp-hosted", "metadata", {self.metadata_url: usual | options})
+
+    def register(self, metadata: str) -> None:
+        """What IT does with the site's metadata."""
+        self.metadata.write_text(metadata)
+
+    def answer(self, onward: str, name: str) -> str:
+        """Log in at the URL that a site sent them to, and return the SAMLResponse to post back."""
+        with requests.Session() as browser:
+            form = browser.get(onward, timeout=30)
+            page = browser.post(form.url, {"username": name, "password": self.PASSWORD}, timeout=30).text
+        if not (field := re.search(r'name="SAMLResponse" value="([^"]+)"', page)):
+            raise RuntimeError(f"the provider gave no answer:\n{self.log.read_text()}")
+        return field[1]
 
     def _write(self, name: str, variable: str, value: dict[Any, Any]) -> None:
         (self.folder / f"{name}.json").write_text(json.dumps(value))

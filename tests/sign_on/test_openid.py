@@ -1,18 +1,21 @@
 """Single sign-on by OpenID Connect, against a real provider."""
 
 import uuid
+from datetime import date
 
 import pytest
 import requests
 from django.core import mail
 from django.test import Client
 from django.urls import reverse
-from django.utils import timezone
 from rest_framework.test import APIClient
 
 from harness.servers import free_port
 from members.addresses import hash_address
-from members.models import Ban, Identity, Member, SignOn
+from members.blocks import blocked_between
+from members.consent import give_consent
+from members.mailboxes import link_mailboxes
+from members.models import Identity, Member, SignOn
 from members.sign_on.claims import GOOGLE, vouched_addresses
 from members.sign_on.refusals import SignOnRefused
 from tests.factories import (
@@ -22,10 +25,12 @@ from tests.factories import (
     app_code,
     mailed_code,
     make_community,
+    make_match,
     make_member,
     make_staff,
 )
 from tests.promises.tables import every_table, holding
+from tests.sign_on.steps import onward_from, who
 
 ADA = "ada@example.edu"
 
@@ -50,17 +55,13 @@ def arrive(sign_on, provider, commit):
         client, subject = Client(), subject or uuid.uuid4().hex
         claims = {"email": email, "email_verified": True} | claims
         provider.add(subject, **{name: value for name, value in claims.items() if value is not None})
-        onward = client.post(reverse("sign-on", args=[sign_on.pk])).context["onward"]
+        onward = onward_from(client, sign_on)
         client.back = requests.post(onward, {"sub": subject}, allow_redirects=False).headers["Location"]
         with commit():
             client.said = client.get(client.back, follow=True).text
         return client
 
     return log_in
-
-
-def who(client):
-    return Member.objects.filter(pk=client.session.get("_auth_user_id")).first()
 
 
 def change(sign_on, **fields):
@@ -136,9 +137,59 @@ def test_the_required_claim_is_asked_for_at_every_login(arrive, sign_on):
     assert "example" not in sign_on.trouble
 
 
-def test_a_ban_holds(arrive):
-    Ban.objects.create(address_hash=hash_address(ADA))
-    assert who(arrive()).banned_at <= timezone.now()
+def dating(client):
+    """The member, once they have consented and written a profile."""
+    member = who(client)
+    member.display_name, member.birth_date = "Ada", date(2000, 1, 1)
+    member.gender, member.seeks = "woman", ["man"]
+    member.save()
+    give_consent(member=member)
+    assert not member.has_usable_password()
+    return member
+
+
+def erase(client, commit):
+    with commit():
+        typing = client.post(client.post(reverse("erase")).url, {"recipient": ADA}).url
+    client.post(typing, {"code": mailed_code(mail.outbox[-1])})
+    assert not Member.objects.filter(email=ADA).exists()
+
+
+def test_a_ban_holds_at_once_under_a_new_address_and_after_erasure(arrive, pages, commit):
+    client = arrive(subject="ada")
+    dating(client)
+    assert client.get(reverse("profile")).status_code == 200
+    ban = {"address_hash": ADA, "action": "ban", "days": 7}
+    pages(make_staff("Moderator")).post(reverse("admin:safety_decision_add"), ban)
+    for banned in [client, arrive(subject="ada"), arrive("renamed@example.edu", "ada")]:
+        assert banned.get(reverse("profile")).url == reverse("restricted")
+    erase(client, commit)
+    for email in [ADA, "ada+new@example.edu"]:
+        again = arrive(email)
+        assert again.get(reverse("profile")).url == reverse("restricted")
+        who(again).delete()
+
+
+@pytest.mark.parametrize("ada_blocks", [True, False])
+def test_a_block_holds_after_erasure_and_a_new_login(arrive, pages, partner, outsider, commit, ada_blocks):
+    client = arrive()
+    ada = dating(client)
+    match = make_match(ada, partner, mutual=True)
+    assert not blocked_between(ada, partner)
+    (client if ada_blocks else pages(partner)).post(reverse("block", args=[match.public_id]))
+    assert blocked_between(ada, partner)
+    erase(client, commit)
+    returned = who(arrive())
+    assert (blocked_between(returned, partner), blocked_between(returned, outsider)) == (True, False)
+
+
+def test_a_member_who_moved_away_gets_no_second_account(arrive, community):
+    moved = make_member(community, email="ada@example.org")
+    link_mailboxes([hash_address(ADA), hash_address(moved.email)])
+    client = arrive()
+    assert who(client) is None
+    assert "that it has moved to" in client.said
+    assert (Member.objects.get(), Identity.objects.count()) == (moved, 0)
 
 
 def test_a_second_factor_is_still_asked_for(arrive, member):

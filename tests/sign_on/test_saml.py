@@ -5,19 +5,17 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
-from harness.providers import SIMPLESAMLPHP, SamlProvider
+from harness.providers import SamlProvider
 from members.models import Member, SignOn
 from members.sign_on.claims import FORMAL_NAMES
 from members.sign_on.saml import new_key_pair
 from tests.factories import make_community, make_staff
-from tests.live import missing, violations
+from tests.live import violations
 
 pytestmark = pytest.mark.slow
 
 
-def test_an_organiser_sets_it_up_and_only_a_student_gets_in(site, visit, tmp_path):
-    if not SIMPLESAMLPHP.is_dir():
-        missing("SimpleSAMLphp is not installed")
+def test_an_organiser_sets_it_up_and_only_a_student_gets_in(simplesamlphp, site, visit, tmp_path):
     domain = f"{uuid.uuid4().hex[:8]}.example"
     community = make_community(domain=domain)
     people = {
@@ -33,7 +31,8 @@ def test_an_organiser_sets_it_up_and_only_a_student_gets_in(site, visit, tmp_pat
         admin = visit(make_staff(), f"/admin/members/signon/add/?community={community.pk}")
         admin.get_by_label("SAML").check()
         admin.click("[name=_save]")
-        provider.register(admin.locator(".field-metadata_url .readonly").inner_text())
+        own = admin.locator(".field-metadata_url .readonly").inner_text()
+        provider.register(admin.request.get(own).text())
         admin.fill("#id_url", provider.metadata_url)
         admin.check("#id_trusts_addresses")
         admin.get_by_label("The only way in").check()

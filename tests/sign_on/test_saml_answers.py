@@ -1,4 +1,4 @@
-"""SAML answers that the test signs itself. test_saml.py has a real provider."""
+"""SAML answers that the test signs itself. test_saml_provider.py has a real provider's."""
 
 import base64
 import threading
@@ -9,6 +9,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+import xmlsec
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -18,9 +19,9 @@ from onelogin.saml2.utils import OneLogin_Saml2_Utils
 from members.models import Member, SignOn
 from members.sign_on.claims import FORMAL_NAMES
 from members.sign_on.saml import entity_id, new_key_pair
+from tests.sign_on.steps import HOST, deliver, onward_from, who
 
 SAML = "urn:oasis:names:tc:SAML:2.0"
-HOST = {"HTTP_HOST": "localhost:8000"}
 METADATA = """<EntityDescriptor xmlns="{saml}:metadata" entityID="urn:provider"><IDPSSODescriptor>
 <KeyDescriptor><KeyInfo xmlns="http://www.w3.org/2000/09/xmldsig#"><X509Data>
 <X509Certificate>{certificate}</X509Certificate></X509Data></KeyInfo></KeyDescriptor>
@@ -61,22 +62,37 @@ def sign_on(community, keys, tmp_path):
         server.shutdown()
 
 
-def answer_to(client, sign_on, keys, lasting="persistent"):
-    onward = client.post(reverse("sign-on", args=[sign_on.pk])).context["onward"]
+def answer_to(client, sign_on, keys, lasting="persistent", encrypted_to=None):
+    onward = onward_from(client, sign_on)
     packed = base64.b64decode(parse_qs(urlsplit(onward).query)["SAMLRequest"][0])
     asked = etree.fromstring(zlib.decompress(packed, -15))
     now, end = (f"{timezone.now() + timedelta(minutes=later):%Y-%m-%dT%H:%M:%SZ}" for later in (0, 5))
     about = {"asked": asked.get("ID"), "acs": asked.get("AssertionConsumerServiceURL"), "lasting": lasting}
     xml = ANSWER.format(saml=SAML, now=now, end=end, mail=FORMAL_NAMES["mail"], **about)
+    if encrypted_to:
+        xml = as_shibboleth_encrypts(xml, encrypted_to)
     return base64.b64encode(OneLogin_Saml2_Utils.add_sign(xml, *keys)).decode()
 
 
-def deliver(client, sign_on, answer):
-    """As a browser does: the post from the provider's page carries no cookie, and the redirect does."""
-    poster = Client(enforce_csrf_checks=True, **HOST)
-    held = poster.post(reverse("saml_acs", args=[sign_on.pk]), {"SAMLResponse": answer})
-    client.cookies.update(held.cookies)
-    return client.get(held.url, follow=True).text
+def as_shibboleth_encrypts(xml, certificate):
+    """With AES-GCM, its default since version 4. SimpleSAMLphp has only AES-CBC."""
+    answer, kinds = etree.fromstring(xml), xmlsec.constants
+    assertion = answer.find(f"{{{SAML}:assertion}}Assertion")
+    wrapper = etree.SubElement(answer, f"{{{SAML}:assertion}}EncryptedAssertion")
+    wrapper.append(assertion)
+    data = xmlsec.template.encrypted_data_create(
+        answer, kinds.TransformAes128Gcm, type=kinds.TypeEncElement, ns="xenc"
+    )
+    xmlsec.template.encrypted_data_ensure_cipher_value(data)
+    about_key = xmlsec.template.encrypted_data_ensure_key_info(data, ns="ds")
+    key = xmlsec.template.add_encrypted_key(about_key, kinds.TransformRsaOaep)
+    xmlsec.template.encrypted_data_ensure_cipher_value(key)
+    manager = xmlsec.KeysManager()
+    manager.add_key(xmlsec.Key.from_memory(certificate, kinds.KeyDataFormatCertPem))
+    context = xmlsec.EncryptionContext(manager)
+    context.key = xmlsec.Key.generate(kinds.KeyDataAes, 128, kinds.KeyDataTypeSession)
+    context.encrypt_xml(data, assertion)
+    return etree.tostring(answer)
 
 
 def test_only_a_signed_answer_to_this_browser_with_a_lasting_identifier_logs_in(sign_on, keys):
@@ -91,4 +107,13 @@ def test_only_a_signed_answer_to_this_browser_with_a_lasting_identifier_logs_in(
     assert "another browser" in deliver(Client(**HOST), sign_on, good)
     assert not Member.objects.exists()
     deliver(client, sign_on, good)
-    assert client.session["_auth_user_id"] == str(Member.objects.get(email="ada@example.edu").pk)
+    assert who(client).email == "ada@example.edu"
+
+
+def test_an_assertion_in_shibboleths_cipher_is_read(sign_on, keys):
+    client = Client(**HOST)
+    answer = answer_to(client, sign_on, keys, encrypted_to=sign_on.certificate)
+    assert b"aes128-gcm" in base64.b64decode(answer)
+    assert b"ada@" not in base64.b64decode(answer)
+    deliver(client, sign_on, answer)
+    assert who(client).email == "ada@example.edu"
