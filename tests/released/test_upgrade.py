@@ -22,6 +22,8 @@ from chat.messages import send_message
 from harness.site import MKQ, clean_environment
 from matching.matches.fetching import matches_for
 from matching.models.matches import Side
+from matching.models.rounds import Round, Schedule, Step
+from matching.rounds.running import work_on_round
 from members.addresses import hash_address
 from members.models import Ban, Consent, Member, Session
 from mkq.hosting.backups import BACKUP, DATABASE, copy_rows, opened
@@ -206,3 +208,13 @@ def test_new_kinds_of_notice_are_off_for_whoever_had_turned_off_their_relatives(
 
     assert any(muted("match", "messages"))
     assert muted("ended", "swap") == muted("match", "messages")
+
+
+def test_the_round_that_was_under_way_ends_and_pools_get_three_matches_each(upgraded):
+    caught = [row for row in upgraded.before["matching_round"].values() if not row["finished_at"]]
+    assert caught
+    Step.objects.update(claimed_until=timezone.now())
+    for row in caught:
+        work_on_round(row["id"])
+    assert not Round.objects.filter(state__in=Round.UNDER_WAY).exists()
+    assert set(Schedule.objects.values_list("matches_each", flat=True)) == {3}
