@@ -13,13 +13,12 @@ from django.utils.translation import gettext as _
 
 from common.limits import limit
 from members.addresses import clean_address, hash_address
-from members.login.security_mail import send_account_mail
+from members.login.security_mail import CODE_LASTS, send_account_mail
 from members.mailboxes import account_for, accounts_at, link_mailboxes, linked_to, mailboxes_of, naming
 from members.models import Ban, Member, Move, Session
 from members.models.communities import clean_invite_code as clean_code
 from members.personal_data import halfway_sessions
 
-CODE_LASTS = timedelta(minutes=15)
 MOST_TRIES = 3
 MOST_MAILBOXES = 10
 

@@ -1,6 +1,7 @@
 """The day of a member's last visit. A login lasts for weeks, so its own time says too little."""
 
 from collections.abc import Callable
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
@@ -20,6 +21,8 @@ def note_visits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable
         # Only now is the member known, if this was a login or came with an app's token.
         if isinstance(request.user, Member) and request.user.pk:
             note_visit(request.user)
+            session: Any = getattr(request, "auth", None) or request.session
+            session.prolong()
         return response
 
     return respond

@@ -9,7 +9,7 @@ import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
-from mkq.hosting import variables
+from mkq.hosting import mail_providers, variables
 from mkq.hosting.kept import kept_in
 from mkq.hosting.logs import outage_in_one_line
 from mkq.hosting.secret_key import stored_key
@@ -218,6 +218,8 @@ else:
         }
     }
     CELERY_BROKER_URL = REDIS_URL
+    # Unlike the other clients, Celery checks no certificate unless it is told to.
+    CELERY_BROKER_USE_SSL = REDIS_URL.startswith("rediss:") and {"ssl_cert_reqs": "required"}
 # For what every page reads: it costs no round trip, and outlasts an outage of Redis.
 CACHES["process"] = {
     "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
@@ -230,9 +232,16 @@ CACHES["process"] = {
 EMAIL_URL = env.read("EMAIL_URL", variables.email_url, default="")
 _mail = variables.mail_settings(EMAIL_URL)
 MAIL_TRANSPORT = _mail.pop("EMAIL_BACKEND", "notifications.printed.PrintedMail")
+MAIL_OPTIONS = _mail.pop("MAIL_OPTIONS", {})
 vars().update(_mail)
 EMAIL_BACKEND = "notifications.backend.OutboxBackend"
 EMAIL_TIMEOUT = 15
+MAIL_PATIENCE = 90  # for the answer to a whole mail
+ANYMAIL = {"REQUESTS_TIMEOUT": (EMAIL_TIMEOUT, MAIL_PATIENCE)}
+MAIL_QUOTA = env.read("MKQ_MAIL_QUOTA", mail_providers.quota, default=mail_providers.usual_quota(_mail))
+MAIL_CONNECTIONS = env.read(
+    "MKQ_MAIL_CONNECTIONS", variables.count, default=mail_providers.usual_connections(_mail)
+)
 GIVEN_SENDER = env.read("MKQ_FROM_EMAIL", variables.sender, default="")
 DEFAULT_FROM_EMAIL = variables.from_header(GIVEN_SENDER, site_name=SITE_NAME, site_url=SITE_URL)
 

@@ -1,4 +1,6 @@
 from collections.abc import Sequence
+from datetime import datetime
+from email.utils import parsedate_to_datetime
 
 from django.core.mail import EmailMessage
 from django.core.mail.backends.base import BaseEmailBackend
@@ -19,9 +21,15 @@ class OutboxBackend(BaseEmailBackend):
                 subject=str(mail.subject),
                 text=str(mail.body),
                 html=next((part.content for part in getattr(mail, "alternatives", [])), ""),
+                expires_at=_expiry(mail),
             )
             for mail in email_messages
             for address in mail.recipients()
         )
         deliver_lane.delay_on_commit("account")
         return len(email_messages)
+
+
+def _expiry(mail: EmailMessage) -> datetime | None:
+    header = mail.extra_headers.get("Expires")
+    return parsedate_to_datetime(header) if header else None

@@ -1,10 +1,9 @@
 """Writes a notice as a mail, and hands it to the mail server."""
 
-import re
-import smtplib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from queue import Empty, LifoQueue
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -13,14 +12,10 @@ from django.core.mail.backends.base import BaseEmailBackend
 from django.template.loader import render_to_string
 from django.utils.crypto import salted_hmac
 
-from notifications.failures import Outage, SendingRefused, Undeliverable
 from notifications.models import Notice
 from notifications.news import News, Send
 from notifications.preferences import OPTIONAL, unsubscribe_url
-
-CLOSING = 421
-# RFC 3463's codes for a mailbox or domain that does not exist. A bare 550 may as well mean "log in first".
-NO_SUCH_ADDRESS = re.compile(r"5\d\d 5\.1\.(1|2|3|6|10)")
+from notifications.replies import MAIL_ERRORS, failure_for
 
 
 def write(notice: Notice, news: News | None) -> EmailMultiAlternatives:
@@ -54,44 +49,37 @@ def write(notice: Notice, news: News | None) -> EmailMultiAlternatives:
     return mail
 
 
+def new_transport() -> BaseEmailBackend:
+    return get_connection(settings.MAIL_TRANSPORT, **settings.MAIL_OPTIONS)
+
+
 @contextmanager
 def sender() -> Iterator[Send]:
-    """Sends any number of notices over one connection."""
-    transport = get_connection(settings.MAIL_TRANSPORT)
+    """Sends any number of notices, over one connection for each thread that is sending at the time."""
+    idle: LifoQueue[BaseEmailBackend] = LifoQueue()
     try:
-        yield partial(_send, transport)
+        yield partial(_send, idle)
     finally:
-        with suppress(OSError):
-            transport.close()
+        while not idle.empty():
+            _hang_up(idle.get())
 
 
-def _send(transport: BaseEmailBackend, notice: Notice, news: News | None) -> bool:
+def _send(idle: LifoQueue[BaseEmailBackend], notice: Notice, news: News | None) -> bool:
     mail = write(notice, news)
+    try:
+        transport = idle.get_nowait()
+    except Empty:
+        transport = new_transport()
     try:
         transport.open()
         transport.send_messages([mail])
-    except smtplib.SMTPRecipientsRefused as error:
-        raise _refusal(*next(iter(error.recipients.values()))) from None
-    except smtplib.SMTPDataError as error:
-        raise _refusal(error.smtp_code, error.smtp_error) from None
-    except smtplib.SMTPResponseException as error:
-        raise Outage(f"{type(error).__name__} {_status(error.smtp_code, error.smtp_error)}") from None
-    except OSError as error:
-        raise Outage(type(error).__name__) from None
-    except ValueError:
-        raise Undeliverable("Unusable address or subject") from None
+    except MAIL_ERRORS as error:
+        _hang_up(transport)  # the server may have done so already
+        raise failure_for(error) from None
+    idle.put(transport)
     return True
 
 
-def _status(code: int, reply: bytes | str) -> str:
-    """Only the reply's numbers, as its words tend to repeat the address."""
-    detail = re.match(r"\d\.\d{1,3}\.\d{1,3}", reply.decode("latin-1") if isinstance(reply, bytes) else reply)
-    return f"{code} {detail[0]}" if detail else str(code)
-
-
-def _refusal(code: int, reply: bytes | str) -> Exception:
-    status = _status(code, reply)
-    failure = (
-        Outage if code == CLOSING else Undeliverable if NO_SUCH_ADDRESS.fullmatch(status) else SendingRefused
-    )
-    return failure(f"SMTP {status}")
+def _hang_up(transport: BaseEmailBackend) -> None:
+    with suppress(OSError):
+        transport.close()

@@ -52,6 +52,7 @@ class Notice(models.Model):
     subject = models.TextField(blank=True)
     text = models.TextField(blank=True)
     html = models.TextField(blank=True)
+    expires_at = models.DateTimeField(null=True)  # when the code in it stops working
 
     state = models.CharField(_("state"), max_length=7, choices=State, default=State.WAITING)
     created_at = models.DateTimeField(_("created"), default=timezone.now, db_index=True)
@@ -75,6 +76,15 @@ class Notice(models.Model):
 
     def __str__(self) -> str:
         return self.get_kind_display()
+
+
+class Handover(models.Model):
+    """A mail that counts against the provider's quota. Its notice may be deleted, and would be missed."""
+
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Mail at {self.at}"
 
 
 class Mute(models.Model):

@@ -5,6 +5,7 @@ from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.core.mail import EmailMessage
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
@@ -12,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from members.addresses import clean_address
 from members.joining import confirm_account
 from members.login.codes import Purpose, forget_codes, waiting_code
-from members.login.security_mail import tell_owner
+from members.login.security_mail import expiry_header, tell_owner
 from members.mailboxes import account_for
 from members.models import Member
 from members.sign_on.only_way import must_sign_on, only_way_for, sign_on_instead, uses_password
@@ -87,6 +88,11 @@ class AccountAdapter(DefaultAccountAdapter):
         if template_prefix == "account/email/unknown_account" and (sign_on := only_way_for(email)):
             template_prefix, context = "account/email/sign_on_instead", {"community": sign_on.community}
         super().send_mail(template_prefix, email, context | {"site_url": settings.SITE_URL})
+
+    def render_mail(
+        self, template_prefix: str, email: str, context: dict[str, Any], headers: dict[str, str] | None = None
+    ) -> EmailMessage:
+        return super().render_mail(template_prefix, email, context, (headers or {}) | expiry_header(context))
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any

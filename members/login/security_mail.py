@@ -1,14 +1,19 @@
 """Mail about a changed password or second factor, so that nobody takes over an account unnoticed."""
 
+from datetime import timedelta
+from typing import Any
+
 from django.conf import settings
-from django.core.mail import send_mail
+from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
-from django.utils import translation
+from django.utils import timezone, translation
+from django.utils.http import http_date
 from django.utils.translation import gettext_lazy as _
 
 from members.languages import language_of
 from members.models import Member
 
+CODE_LASTS = timedelta(minutes=15)  # allauth's settings give its codes the same
 # By allauth's names, where it has one.
 CHANGES = {
     "password_changed": _("Your password was changed"),
@@ -36,4 +41,11 @@ def send_account_mail(template: str, heading: str, *, to: str, **more: str) -> N
         render_to_string(f"account/email/{template}.txt", context | {"layout": f"notifications/mail.{form}"})
         for form in ["txt", "html"]
     )
-    send_mail(heading, text.strip(), None, [to], html_message=html)
+    mail = EmailMultiAlternatives(heading, text.strip(), to=[to], headers=expiry_header(context))
+    mail.attach_alternative(html, "text/html")
+    mail.send()
+
+
+def expiry_header(context: dict[str, Any]) -> dict[str, str]:
+    """By this the outbox knows not to send a code that has run out."""
+    return {"Expires": http_date((timezone.now() + CODE_LASTS).timestamp())} if context.get("code") else {}

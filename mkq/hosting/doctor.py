@@ -3,14 +3,15 @@
 import io
 import shutil
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
+from email.utils import parseaddr
 from enum import StrEnum
 
 import redis
 from django.conf import settings
 from django.core import checks
-from django.core.mail import get_connection
 from django.db import Error, connection
 from django.utils import timezone
 from PIL import Image
@@ -22,11 +23,15 @@ from members.addresses import hash_address
 from members.models import Community, Member
 from mkq.hosting.checks import is_public
 from mkq.hosting.tasks import pulse_photo_worker, pulse_worker
-from mkq.hosting.troubles import advice_for, mail_advice
+from mkq.hosting.trial_mail import in_its_own_words, mail_advice
+from mkq.hosting.troubles import advice_for
 from mkq.hosting.upgrades import is_ahead, is_behind
 from mkq.models import Heartbeat
-from notifications import delivery
+from notifications import delivery, pace
+from notifications.mail import new_transport
 from notifications.printed import prints_mail
+from notifications.replies import MAIL_ERRORS
+from notifications.smtp import SmtpBackend
 
 # Each part, and those without which nothing can be said of it.
 PARTS = {
@@ -42,7 +47,7 @@ PARTS = {
     "worker": ["database", "broker"],
     "photo-worker": ["database", "broker"],
     "mail": [],
-    "outbox": ["database"],
+    "outbox": ["database", "broker"],
     "face-model": [],
 }
 COMMANDS = {
@@ -194,16 +199,31 @@ def examine_mail() -> Finding:
     if prints_mail():
         verdict = Verdict.FAILED if is_public() else Verdict.WARNING
         return Finding(verdict, "Mail is printed, not sent.", "Run `mkq setup`, or set EMAIL_URL.")
+    server, transport = settings.EMAIL_HOST, new_transport()
+    if not isinstance(transport, SmtpBackend):
+        return Finding(Verdict.UNKNOWN, f"Only a mail can test {server}.", "Run `mkq sendtestemail ADDRESS`.")
+    sender = parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
     try:
-        with get_connection(settings.MAIL_TRANSPORT):
-            return Finding(Verdict.OK, f"{settings.EMAIL_HOST} accepts our connection.")
-    except (OSError, UnicodeError) as error:
-        found = "Its login cannot be sent." if isinstance(error, UnicodeError) else error
+        with transport:
+            to = _an_admins_address() or sender
+            transport.rehearse(sender=sender, to=to)
+    except MAIL_ERRORS as error:
         remedy = f"{mail_advice(error)} Mend it with `mkq setup`, or in EMAIL_URL."
-        return Finding(Verdict.FAILED, f"{settings.EMAIL_HOST}: {found}", remedy)
+        return Finding(Verdict.FAILED, f"{server}: {in_its_own_words(error)}", remedy)
+    return Finding(Verdict.OK, f"{server} would take a mail from {sender} to {to}.")
+
+
+def _an_admins_address() -> str | None:
+    with suppress(Error):  # the database has a finding of its own
+        return Member.objects.admins().order_by("pk").values_list("email", flat=True).first()
+    return None
 
 
 def examine_outbox() -> Finding:
+    if not pace.has_room(for_code=False):
+        held = "Mail other than codes" if pace.has_room(for_code=True) else "All mail, even codes,"
+        remedy = "It goes on by itself. If your provider allows more, say so in MKQ_MAIL_QUOTA."
+        return Finding(Verdict.WARNING, f"{held} is waiting for the quota.", remedy)
     failing = delivery.waiting().filter(error__gt="").count()
     late = delivery.waiting().filter(due_at__lt=timezone.now() - LATE).count()
     if failing or late:

@@ -2,15 +2,18 @@
 
 import os
 from email.utils import parseaddr
+from functools import partial
 from urllib.parse import quote, urlsplit
 
 from django.conf import settings
-from django.core.mail import EmailMessage
-from django.core.mail.backends.smtp import EmailBackend
+from django.core.mail import get_connection
+from django.core.mail.backends.base import BaseEmailBackend
 
-from mkq.hosting import variables
+from mkq.hosting import mail_providers, variables
 from mkq.hosting.questions import MAIL_PASSWORD, Questions
-from mkq.hosting.troubles import mail_advice
+from mkq.hosting.trial_mail import in_its_own_words, mail_advice, send_test
+from notifications.replies import MAIL_ERRORS
+from notifications.smtp import SmtpBackend
 
 MAIL_FLAGS = ("--mail-server", "--mail-user", "--from-email")
 
@@ -30,7 +33,10 @@ def ask_mail(questions: Questions, *, site_url: str, test_to: str) -> dict[str, 
     if _is_settled("EMAIL_URL") and not questions.has(*MAIL_FLAGS):
         return {}
     now = settings.EMAIL_HOST if settings.EMAIL_URL else "none"
-    question = f"The mail server, such as mail.example.edu:587 (Enter for {now})"
+    question = (
+        "The mail server, such as mail.example.edu:587, "
+        f"or one of {', '.join(mail_providers.APIS)} (Enter for {now})"
+    )
     ask = questions.needed if questions.has(*MAIL_FLAGS) else questions.optional
     while server := ask("--mail-server", question, _as_typed):
         url, user = _with_login(questions, server)
@@ -38,15 +44,23 @@ def ask_mail(questions: Questions, *, site_url: str, test_to: str) -> dict[str, 
         sender = questions.needed("--from-email", "The address that mail comes from", variables.sender, usual)
         header = variables.from_header(sender, site_name=settings.SITE_NAME, site_url=site_url)
         try:
-            _send_test(url, sender=header, to=test_to)
-        except (OSError, UnicodeError) as error:
-            reason = "" if isinstance(error, UnicodeError) else f" ({variables.one_line(str(error))})"
-            problem = f"The test mail from {parseaddr(header)[1]} failed{reason}. {mail_advice(error)}"
+            send_test(_transport(url, site_url=site_url), sender=header, to=test_to)
+        except MAIL_ERRORS as error:
+            reason = in_its_own_words(error)
+            problem = f"The test mail from {parseaddr(header)[1]} failed ({reason}). {mail_advice(error)}"
             questions.object("--mail-server", problem)
             questions.given |= dict.fromkeys([*MAIL_FLAGS, MAIL_PASSWORD])  # any of them may be at fault
         else:
             return {"EMAIL_URL": url, "MKQ_FROM_EMAIL": sender}
     return {}
+
+
+def ask_quota(questions: Questions) -> dict[str, str]:
+    """Only a flag gives it, as well-known servers have a default and most others have no quota."""
+    if not questions.has("--mail-quota"):
+        return {}
+    questions.needed("--mail-quota", "", mail_providers.quota)
+    return {"MKQ_MAIL_QUOTA": questions.given["--mail-quota"]}
 
 
 def is_in_environment(name: str) -> bool:
@@ -79,6 +93,11 @@ def _as_typed(server: str) -> str:
 
 
 def _with_login(questions: Questions, server: str) -> tuple[str, str]:
+    if server.lower() in mail_providers.APIS:
+        provider = server.lower()
+        return questions.needed(MAIL_PASSWORD, "Its API key", partial(_with_key, provider)), ""
+    if mail_providers.api_named(server):
+        return server, ""
     user = variables.mail_settings(variables.email_url(server))["EMAIL_HOST_USER"]
     if not user and (user := questions.optional("--mail-user", "Its user name (Enter for none)", str)):
         password = questions.needed(MAIL_PASSWORD, "Its password", str)
@@ -87,10 +106,16 @@ def _with_login(questions: Questions, server: str) -> tuple[str, str]:
     return variables.email_url(server), user or ""
 
 
-def _send_test(url: str, *, sender: str, to: str) -> None:
-    """Past the outbox, so that a refusal comes back while the organiser is still here to mend it."""
+def _with_key(provider: str, key: str) -> str:
+    return variables.email_url(f"{provider}://{quote(key.strip(), safe='')}")
+
+
+def _transport(url: str, *, site_url: str) -> BaseEmailBackend:
     mail = variables.mail_settings(url)
-    server = EmailBackend(
+    if mail_providers.api_named(url):
+        return get_connection(mail["EMAIL_BACKEND"], **mail["MAIL_OPTIONS"])
+    return SmtpBackend(
+        site_url=site_url,
         host=mail["EMAIL_HOST"],
         port=mail["EMAIL_PORT"] or (465 if mail.get("EMAIL_USE_SSL") else 25),
         username=mail["EMAIL_HOST_USER"] or "",
@@ -98,5 +123,3 @@ def _send_test(url: str, *, sender: str, to: str) -> None:
         use_tls=mail.get("EMAIL_USE_TLS", False),
         use_ssl=mail.get("EMAIL_USE_SSL", False),
     )
-    subject, text = f"A test from {settings.SITE_NAME}", "Mail works, so members will get their codes."
-    EmailMessage(subject, text, sender, [to], connection=server).send()

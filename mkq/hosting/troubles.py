@@ -1,8 +1,6 @@
-"""Advice for what goes wrong around MKQ rather than in it: the disk, the database, the mail server."""
+"""Advice for what goes wrong around MKQ rather than in it: the disk and the database."""
 
 import errno
-import smtplib
-import ssl
 
 import psycopg
 from django.conf import settings
@@ -55,19 +53,3 @@ def sqlite_trouble(error: BaseException) -> str:
     """SQLite's primary result code, such as FULL, whether or not Django has wrapped the error."""
     name = getattr(error, "sqlite_errorname", None) or getattr(error.__cause__, "sqlite_errorname", "")
     return name.split("_")[1] if name else ""
-
-
-def mail_advice(error: OSError | UnicodeError) -> str:
-    match error:
-        case smtplib.SMTPAuthenticationError():
-            return "Check the user name and password. Some providers need an app password."
-        case UnicodeError():
-            return "The user name and password can hold only ASCII characters."
-        case smtplib.SMTPSenderRefused() | smtplib.SMTPRecipientsRefused() | smtplib.SMTPDataError():
-            return "It may want a login, or a sender’s address that belongs to that login."
-        case ssl.SSLCertVerificationError():
-            return "Use the name that is on the server’s certificate."
-        case ssl.SSLError() | smtplib.SMTPNotSupportedError() | smtplib.SMTPServerDisconnected():
-            return "Check the port: 587 is for smtp+tls://, 465 for smtp+ssl://, and 25 for smtp://."
-        case _:
-            return "Check the server’s name and port, and that this machine may reach it."

@@ -15,6 +15,7 @@ from django.core.exceptions import ImproperlyConfigured, ValidationError
 from environ import Env
 
 from members.time_zones import find_time_zone
+from mkq.hosting.mail_providers import api_named, api_settings
 
 T = TypeVar("T")
 
@@ -53,6 +54,9 @@ def site_url(typed: str) -> str:
 def email_url(typed: str) -> str:
     """With no scheme, mail is encrypted unless it stays on this machine or goes to a relay on port 25."""
     advice = "It should look like mail.example.edu:587, or smtp+tls://user:password@mail.example.edu:587"
+    if api_named(typed):
+        api_settings(typed)  # checks it
+        return typed
     url = _split(typed if "://" in typed else f"bare://{typed}", advice)
     if url.scheme in Env.EMAIL_SCHEMES and not url.scheme.startswith("smtp"):
         return typed  # such as dummymail://, for a benchmark
@@ -73,7 +77,10 @@ def email_url(typed: str) -> str:
 
 
 def mail_settings(url: str) -> dict[str, Any]:
-    return Env.email_url_config(url) if url else {}
+    if api_named(url):
+        return api_settings(url)
+    mail = Env.email_url_config(url) if url else {}
+    return mail | {"EMAIL_BACKEND": "notifications.smtp.SmtpBackend"} if url.startswith("smtp") else mail
 
 
 def sender(typed: str) -> str:

@@ -51,5 +51,10 @@ button.addEventListener("click", async () => {
   }
 });
 
-if (isSupported) show((await renew().catch(() => false)) ? "on" : whileOff());
-else show("unsupported");
+try {
+  if (isSupported) show((await renew()) ? "on" : whileOff());
+  else show("unsupported");
+} catch (error) {
+  // Without the site's answer nobody knows. A browser that could not subscribe gets no pushes.
+  show("off", card.dataset[error instanceof ApiError ? "unknown" : "failed"]);
+}

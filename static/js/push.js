@@ -8,10 +8,19 @@ export const isSupported = "serviceWorker" in navigator && "PushManager" in wind
 
 const manager = async () => (await navigator.serviceWorker.ready).pushManager;
 
-export async function turnOn(key) {
-  // One left by another member, or made for an earlier key, is of no use.
+// One left by another member, made for an earlier key or dropped by its service is of no use.
+async function subscribeAfresh(key) {
   await (await (await manager()).getSubscription())?.unsubscribe();
-  await api("PUT", url, await (await manager()).subscribe({ userVisibleOnly: true, applicationServerKey: key }));
+  return (await manager()).subscribe({ userVisibleOnly: true, applicationServerKey: key });
+}
+
+function isFor(key, subscription) {
+  const bytes = new Uint8Array(subscription.options.applicationServerKey);
+  return String.fromCharCode(...bytes) === atob(key.replaceAll("-", "+").replaceAll("_", "/"));
+}
+
+export async function turnOn(key) {
+  await api("PUT", url, await subscribeAfresh(key));
   localStorage.pushFor = member;
 }
 
@@ -21,9 +30,13 @@ export async function turnOff() {
   await (await (await manager()).getSubscription())?.unsubscribe();
 }
 
-// Whether pushes are on, after telling the site where to send them now.
-export async function renew() {
-  const subscription = localStorage.pushFor === member && (await (await manager()).getSubscription());
-  if (subscription) await api("PUT", url, subscription);
-  return Boolean(subscription);
+async function mend() {
+  if (localStorage.pushFor !== member || Notification.permission !== "granted") return false;
+  const { public_key: key, subscribed } = await api("GET", url);
+  const held = await (await manager()).getSubscription();
+  await api("PUT", url, subscribed && held && isFor(key, held) ? held : await subscribeAfresh(key));
+  return true;
 }
+
+// Whether pushes are on, after telling the site where to send them now. Tabs take turns.
+export const renew = () => navigator.locks.request("push", mend);

@@ -27,6 +27,17 @@ async function stayOnPage() {
   return new Response(null, { status: 204 });
 }
 
+// The browser has replaced its subscription. Only a login that was getting pushes gets the new one.
+async function followSubscription() {
+  const url = "{% url 'api:push' %}";
+  const { public_key: applicationServerKey, subscribed } = await (await fetch(url)).json();
+  if (!subscribed) return;
+  const subscription = await registration.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey });
+  const { csrf } = await (await fetch("{% url 'current-login' %}")).json();
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": csrf };
+  await fetch(url, { method: "PUT", headers, body: JSON.stringify(subscription) });
+}
+
 addEventListener("install", (event) => event.waitUntil(store()));
 
 addEventListener("fetch", (event) => {
@@ -45,6 +56,8 @@ addEventListener("push", (event) => {
   const pictures = { icon: "{% static 'app/icon-192.png' %}", badge: "{% static 'app/badge.png' %}" };
   event.waitUntil(registration.showNotification(title, { body, tag, renotify: true, data: url, ...pictures }));
 });
+
+addEventListener("pushsubscriptionchange", (event) => event.waitUntil(followSubscription()));
 
 addEventListener("notificationclick", (event) => {
   event.notification.close();

@@ -1,8 +1,10 @@
 import pytest
+from django.core.cache import cache
 from django.utils import timezone
 
 from harness.site import Mailbox
 from notifications.models import Notice
+from notifications.pace import RESTING
 from notifications.tasks import deliver_notices
 
 
@@ -30,7 +32,7 @@ class MoodyMailbox(Mailbox):
 @pytest.fixture
 def smtp(settings):
     mailbox = MoodyMailbox()
-    settings.MAIL_TRANSPORT = "django.core.mail.backends.smtp.EmailBackend"
+    settings.MAIL_TRANSPORT = "notifications.smtp.SmtpBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", mailbox.port
     mailbox.start()
     yield mailbox
@@ -43,6 +45,7 @@ def later(db):
 
     def sweep():
         Notice.objects.update(due_at=timezone.now())
+        cache.delete(RESTING)
         deliver_notices()
 
     return sweep

@@ -7,6 +7,7 @@ from matching.pool_time import pool_time
 from matching.rounds.outcome import members_with
 from matching.rounds.running import run_round
 from members.models import Pool
+from notifications.pace import describe_mailing
 
 
 class Command(BaseCommand):
@@ -53,3 +54,5 @@ class Command(BaseCommand):
         width = max(len(label) for label, _ in figures)
         for label, figure in figures:
             self.stdout.write(f"  {label:<{width}}  {figure:>9}")
+        if round_.is_preview:
+            self.stdout.write(f"  {describe_mailing(round_.eligible)}")

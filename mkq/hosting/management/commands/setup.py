@@ -10,7 +10,7 @@ from mkq.hosting.kept import FILE, keep
 from mkq.hosting.new_admin import ask_admin
 from mkq.hosting.new_community import ADMISSION, ask_community
 from mkq.hosting.questions import ADMIN_PASSWORD, MAIL_PASSWORD, Questions
-from mkq.hosting.reaching import ask_address, ask_mail, how_to_serve, is_in_environment
+from mkq.hosting.reaching import ask_address, ask_mail, ask_quota, how_to_serve, is_in_environment
 from mkq.hosting.upgrades import is_behind
 from notifications.printed import prints_mail
 
@@ -32,8 +32,9 @@ class Command(BaseCommand):
         parser.add_argument("--time", help="of the rounds (default: 18:00)")
         parser.add_argument("--time-zone", help="of the rounds, such as London (default: MKQ_TIME_ZONE)")
         parser.add_argument("--url", help="the site's public address, such as mkq.example.edu")
-        parser.add_argument("--mail-server", help="such as mail.example.edu:587; the admin is sent a test")
+        parser.add_argument("--mail-server", help="such as mail.example.edu:587 or postmark; it is tested")
         parser.add_argument("--mail-user", help="the login at the mail server, if it needs one")
+        parser.add_argument("--mail-quota", help="the most that it takes, such as '30/minute, 10000/day'")
         parser.add_argument("--from-email", help="the address that mail comes from")
         parser.add_argument("--no-input", action="store_true", help="ask nothing, and take the defaults")
 
@@ -45,7 +46,7 @@ class Command(BaseCommand):
         questions = Questions(options, stderr=self.stderr)
         admin = ask_admin(questions)
         community = ask_community(questions)
-        variables = ask_address(questions)
+        variables = ask_address(questions) | ask_quota(questions)
         site_url = variables.get("MKQ_URL", settings.SITE_URL)
         tester = (admin or Member.objects.admins().earliest("pk")).email
         variables |= ask_mail(questions, site_url=site_url, test_to=tester)
