@@ -47,8 +47,8 @@ async function change(method, body) {
 
 for (const opener of document.querySelectorAll("[data-opens-swap]")) {
   opener.addEventListener("click", () => {
-    // Hiding the menu first gives the focus back to its button, to which the dialog will return it.
-    opener.closest("[popover]")?.hidePopover();
+    // Closing the menu first gives the focus back to its button, to which the dialog will return it.
+    opener.closest("dialog")?.close();
     problem.hidden = true;
     dialog.showModal();
   });

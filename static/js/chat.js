@@ -209,6 +209,8 @@ const link = new Link({
   onEnd: () => (store.draft = ""), // the next page shows any message that was still waiting
 });
 
+$("#open-options").addEventListener("click", () => $("#options").showModal());
+$("#options").addEventListener("click", () => $("#options").close()); // on a choice, or on the backdrop
 $("#earlier").addEventListener("click", loadEarlier);
 $("#latest").addEventListener("click", () => {
   $("#thread").focus();

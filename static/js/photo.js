@@ -5,6 +5,7 @@ import { followJob } from "./photo-job.js";
 
 const LONGEST_SIDE = 2400; // leaves a half-length portrait's face large enough to trace
 const SMALL_ENOUGH = 1_000_000; // bytes
+const NEARLY_WHITE = 240;
 
 const form = document.querySelector("#photo-form");
 const [video, problem, progress, file, sending, sources, openCamera, shutter] = [
@@ -16,20 +17,24 @@ function complain(message) {
   problem.hidden = !message;
 }
 
-function asJpeg(picture, width, height) {
+/** The middle of a picture, as a JPEG. Null if the browser keeps its canvas from being read. */
+async function asJpeg(picture, [fullWidth, fullHeight], [width, height] = [fullWidth, fullHeight]) {
   const scale = Math.min(1, LONGEST_SIDE / Math.max(width, height));
-  const canvas = new OffscreenCanvas(Math.round(width * scale), Math.round(height * scale));
+  const canvas = document.createElement("canvas");
+  [canvas.width, canvas.height] = [Math.round(width * scale), Math.round(height * scale)];
   const pen = Object.assign(canvas.getContext("2d"), { fillStyle: "#fff", imageSmoothingQuality: "high" });
   pen.fillRect(0, 0, canvas.width, canvas.height);
-  pen.drawImage(picture, 0, 0, canvas.width, canvas.height);
-  return canvas.convertToBlob({ type: "image/jpeg", quality: 0.93 });
+  // Against fingerprinting, some browsers add faint noise, which does no harm, and some give stripes.
+  if (pen.getImageData(0, 0, Math.min(8, canvas.width), 1).data.some((value) => value < NEARLY_WHITE)) return null;
+  pen.drawImage(picture, (fullWidth - width) / 2, (fullHeight - height) / 2, width, height, 0, 0, canvas.width, canvas.height);
+  return new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.93));
 }
 
 async function shrink(photo) {
   if (photo.size <= SMALL_ENOUGH) return photo;
   try {
     const picture = await createImageBitmap(photo);
-    return await asJpeg(picture, picture.width, picture.height);
+    return (await asJpeg(picture, [picture.width, picture.height])) ?? photo;
   } catch {
     return photo; // HEIC, say: the server reads more formats than browsers do
   }
@@ -91,8 +96,9 @@ openCamera.addEventListener("click", async () => {
 shutter.addEventListener("click", async () => {
   // Only the square that the member saw: not whoever stands beside it.
   const side = Math.min(video.videoWidth, video.videoHeight);
-  const seen = await createImageBitmap(video, (video.videoWidth - side) / 2, (video.videoHeight - side) / 2, side, side);
-  send(await asJpeg(seen, side, side));
+  const seen = await asJpeg(video, [video.videoWidth, video.videoHeight], [side, side]);
+  if (seen) send(seen);
+  else complain(form.dataset.noCanvas);
 });
 
 file.addEventListener("change", () => send(file.files[0]));

@@ -184,7 +184,7 @@ def test_a_member_writes_and_swaps_contact_details_by_keyboard_alone(site, visit
     for key in ["a", "Shift+Enter", "b", "Enter"]:
         page.keyboard.press(key)
     shows(page, ["a\nb"])
-    for key in ["Shift+Tab"] * 3 + ["Enter", "Tab", "Enter"]:
+    for key in ["Shift+Tab"] * 3 + ["Enter", "Enter"]:
         page.keyboard.press(key)
     expect(page.get_by_label("Your number, handle or email")).to_be_focused()
     accessible(page)
