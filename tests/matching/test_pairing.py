@@ -6,7 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from harness.optimum import pair_by_assignment, pair_by_highs, worth_of
-from matching.maths.pairing import policy
+from matching.maths.pairing import candidates, policy
 from matching.maths.pairing.causes import Cause, causes
 from matching.maths.pairing.entrants import Entrants
 from matching.maths.pairing.objective import members_with_a_chat, pairs_in
@@ -151,6 +151,16 @@ def test_one_match_each_comes_within_a_hundredth_of_the_dense_optimum(kind):
 def test_several_matches_each_come_within_a_hundredth_of_the_optimum(size, seed):
     pool = random_pool(size, seed, shares=(0.55, 0.35, 0.1), mixed=True)
     assert worth_of(pool, paired(pool)).share_of(worth_of(pool, pair_by_highs(pool))) >= 0.99
+
+
+def test_a_market_sorted_by_age_is_paired_as_well_as_a_shuffled_one(monkeypatch):
+    pool = random_pool(1200, ages=8)
+    shuffled = worth_of(pool, paired(pool))
+    monkeypatch.setattr(candidates, "SORT_FROM", 0)
+    monkeypatch.setattr(candidates, "TILE", 10)  # about as many tiles across as where sorting begins
+    pairs = paired(pool)
+    assert rules(pool)[-1][tuple(pairs.T)].all()
+    assert worth_of(pool, pairs).share_of(shuffled) >= 0.99
 
 
 def test_pairs_are_as_good_where_hardly_anybody_answers():

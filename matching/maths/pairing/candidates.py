@@ -14,16 +14,26 @@ from matching.maths.pairing.scoring import Tile, tiles
 
 CANDIDATES, MORE_PER_PLACE = 16, 1
 TILE = 384
+SORT_FROM = 64 * TILE
 JITTER = np.float32(0.002)  # members with the same taste would otherwise all list the same few
 FORBIDDEN = np.float32(-1000)
 
 
 def find_candidates(entrants: Entrants, prices: Prices, rng: np.random.Generator) -> np.ndarray:
     """`Edge`s, each pair once. Whoever may meet anybody is in at least one."""
-    lists = [each for market in entrants.markets() for each in _scan(entrants, market, prices, rng)]
+    markets = (_in_order_of_age(entrants, market) for market in entrants.markets())
+    lists = [each for market in markets for each in _scan(entrants, market, prices, rng)]
     edges = np.concatenate([NO_EDGES, *(best[gain > FORBIDDEN / 2] for best, gain in lists)])
     low, high = np.minimum(edges["one"], edges["other"]), np.maximum(edges["one"], edges["other"])
     return edges[np.unique(low.astype(np.int64) * len(entrants) + high, return_index=True)[1]]
+
+
+def _in_order_of_age(entrants: Entrants, market: Market) -> Market:
+    """So that whole tiles can be passed over. A smaller market needs all of its tiles to fill the lists."""
+    if min(map(len, market)) < SORT_FROM:
+        return market
+    keys = np.stack([entrants.oldest, entrants.youngest, entrants.age])
+    return Market(*(side[np.lexsort(keys[:, side])] for side in market))
 
 
 def price_against(

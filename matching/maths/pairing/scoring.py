@@ -73,6 +73,7 @@ def _score(rows: Party, columns: Party) -> tuple[Floats, Mask]:
 
 
 def tiles(entrants: Entrants, market: Market, height: int, width: int) -> Iterator[Tile]:
+    """Those in which no ages fit are passed over."""
     row_gender, column_gender = entrants.gender[market.rows[0]], entrants.gender[market.columns[0]]
     across = list(_parties(entrants, market.columns, row_gender, width))
     for down, rows in enumerate(_parties(entrants, market.rows, column_gender, height)):
@@ -82,6 +83,8 @@ def tiles(entrants: Entrants, market: Market, height: int, width: int) -> Iterat
             top, left = down * height, along * width
             bottom, right = top + len(rows.members), left + len(columns.members)
             allowed = entrants.ages_fit(rows.members[:, None], columns.members)
+            if not allowed.any():
+                continue
             allowed &= entrants.have_common_ground(rows.members[:, None], columns.members)
             here = slice(bars.indptr[left], bars.indptr[right])
             allowed[bars.indices[here], barred_columns[here] - left] = False
