@@ -19,7 +19,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from django.db import connection
+from django.db import connection, transaction
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
 
@@ -169,12 +169,13 @@ def make_chats(sockets: int, *, members: int = 0, ratings: int = 1) -> list[tupl
     )
     analyse()
     logins = []
-    for n, member in enumerate(chatters):
-        session = SessionStore()
-        session[SESSION_KEY], session[HASH_SESSION_KEY] = str(member.pk), member.get_session_auth_hash()
-        session[BACKEND_SESSION_KEY] = settings.AUTHENTICATION_BACKENDS[0]
-        session.create()
-        logins.append((str(matches[n // 2].public_id), str(session.session_key)))
+    with transaction.atomic():  # or each would wait for the disk
+        for n, member in enumerate(chatters):
+            session = SessionStore()
+            session[SESSION_KEY], session[HASH_SESSION_KEY] = str(member.pk), member.get_session_auth_hash()
+            session[BACKEND_SESSION_KEY] = settings.AUTHENTICATION_BACKENDS[0]
+            session.create()
+            logins.append((str(matches[n // 2].public_id), str(session.session_key)))
     return logins
 
 
