@@ -9,7 +9,8 @@ from organiser.site import site_settings
 
 def site(request: HttpRequest) -> dict[str, object]:
     return {
-        "site_name": settings.SITE_NAME,
+        "site_name": SimpleLazyObject(lambda: site_settings().site_name),
+        "site_url": settings.SITE_URL,
         "organiser": SimpleLazyObject(site_settings),
         "demo": settings.DEMO,
         "prints_mail": prints_mail() and not settings.DEMO,

@@ -2,19 +2,21 @@
 
 from http import HTTPStatus
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from common.api.errors import error_body
+from organiser.models import SiteSettings
+from organiser.site import site_settings
 
 
 def _error(request: HttpRequest, status: HTTPStatus, title: str, advice: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse(error_body(status, status.name.lower(), f"{title}. {advice}"), status=status)
     # Rendered without the request: the database may be the very thing that is broken.
-    context = {"title": title, "advice": advice, "site_name": settings.SITE_NAME}
+    organiser = SiteSettings() if status == HTTPStatus.INTERNAL_SERVER_ERROR else site_settings()
+    context = {"title": title, "advice": advice, "site_name": organiser.site_name, "organiser": organiser}
     return HttpResponse(render_to_string("error.html", context), status=status)
 
 

@@ -31,6 +31,7 @@ urlpatterns = [
     path("", include("matching.urls")),
     path("", include("chat.urls")),
     path("", include("safety.urls")),
+    path("", include("mkq.launch.views")),
     path("", include("mkq.hosting.health")),
     path("admin/", admin.site.urls),
 ]

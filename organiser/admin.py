@@ -11,6 +11,8 @@ from common.admin import ReadOnlyAdmin
 from common.long_text import LongTextField
 from common.text import visible
 from organiser.documents import Document, draft_of
+from organiser.logo import replace_logo
+from organiser.look_form import LookForm
 from organiser.models import LONGEST_TEXT, ConsentWording, SiteSettings
 from organiser.site import save_settings, stored_settings
 
@@ -21,7 +23,7 @@ def _text(document: Document) -> LongTextField:
     return field
 
 
-class SettingsForm(forms.ModelForm):
+class SettingsForm(LookForm):
     privacy, terms, rules, imprint = map(_text, Document)
     back_to_draft = forms.MultipleChoiceField(
         label=_("Go back to the draft of"),
@@ -54,7 +56,10 @@ class SettingsForm(forms.ModelForm):
 @admin.register(SiteSettings)
 class SiteSettingsAdmin(admin.ModelAdmin):
     form = SettingsForm
+    change_form_template = "admin/site_settings.html"
     fieldsets = [
+        (_("Its own look"), {"fields": ["name", "tagline", "accent", "logo", "remove_logo"]}),
+        (_("A launch"), {"fields": ["shows_count", "nudges"]}),
         (
             _("Who runs the site"),
             {
@@ -91,6 +96,8 @@ class SiteSettingsAdmin(admin.ModelAdmin):
         return stored_settings()
 
     def save_model(self, request: HttpRequest, obj: SiteSettings, form: Any, change: bool) -> None:
+        if form.cleaned_data["logo"] or form.cleaned_data["remove_logo"]:
+            replace_logo(settings=obj, png=form.cleaned_data["logo"])
         save_settings(settings=obj)
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:

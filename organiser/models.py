@@ -1,10 +1,12 @@
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from common.text import validate_visible
+from organiser.colours import Palette, palette_of
 
 LONGEST_TEXT = 30_000
 
@@ -23,10 +25,50 @@ class ConsentWording(models.Model):
         return _("Wording %(id)s") % {"id": self.pk}
 
 
+class Logo(models.Model):
+    """Apart from the settings, which every page reads."""
+
+    digest = models.CharField(primary_key=True, max_length=16)
+    png = models.BinaryField()
+
+    class Meta:
+        default_permissions = []
+
+    def __str__(self) -> str:
+        return f"Logo {self.digest}"
+
+
 class SiteSettings(models.Model):
     """All that the organiser sets for the whole site, in one row. Read it with `site_settings()`."""
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+
+    name = models.CharField(
+        _("the site’s name"),
+        max_length=40,
+        blank=True,
+        validators=[validate_visible],
+        help_text=_("Such as your community’s. It stands on every page, in mail and in the installed app."),
+    )
+    tagline = models.CharField(_("tagline"), max_length=100, blank=True, validators=[validate_visible])
+    accent = models.CharField(
+        _("accent colour"),
+        max_length=7,
+        blank=True,
+        validators=[RegexValidator(r"\A#[0-9a-f]{6}\Z", _("Give a colour such as #1d4f91."))],
+    )
+    logo_digest = models.CharField(max_length=16, blank=True, editable=False)
+
+    shows_count = models.BooleanField(
+        _("show how many have joined"),
+        default=True,
+        help_text=_("On the landing page, from 50 members, and rounded down."),
+    )
+    nudges = models.BooleanField(
+        _("nudge those who stop half-way"),
+        default=False,
+        help_text=_("Each gets one mail, after a whole day without a visit."),
+    )
 
     controller_name = models.CharField(
         _("name"),
@@ -75,6 +117,14 @@ class SiteSettings(models.Model):
 
     def __str__(self) -> str:
         return str(_("Site settings"))
+
+    @property
+    def site_name(self) -> str:
+        return self.name or settings.SITE_NAME
+
+    @property
+    def palette(self) -> Palette:
+        return palette_of(self.accent)
 
     @property
     def appeals_to(self) -> str:

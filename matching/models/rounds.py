@@ -27,6 +27,8 @@ class Schedule(models.Model):
 
     pool = models.OneToOneField(Pool, models.CASCADE, related_name="schedule")
     days = models.JSONField(_("days"), default=default_days, blank=True)  # Monday is 0
+    dates = models.JSONField(_("dates"), default=list, blank=True)  # as in "2027-02-14"
+    no_rounds_until = models.DateField(_("no rounds until"), null=True, blank=True)  # a round may run on it
     time = models.TimeField(_("time"), default=datetime.time(18))
     time_zone = models.CharField(
         _("time zone"), max_length=64, default=default_time_zone, validators=[validate_time_zone]

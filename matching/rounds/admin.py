@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
@@ -14,6 +15,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from common.admin import ReadOnlyAdmin
 from common.forms import ActionForm
+from common.spreadsheets import csv_response
 from matching.models.rounds import Round, Schedule
 from matching.pool_time import pool_time
 from matching.rounds import charts
@@ -25,29 +27,15 @@ from matching.rounds.funnel import (
     latest_funnels_for,
     together,
 )
+from matching.rounds.joining import joining_for
 from matching.rounds.outcome import SMALLEST_GROUP, members_with, remedies_for, supply_of
 from matching.rounds.running import start_round
 from matching.rounds.schedule import SETTINGS, change_schedule, schedule_new_pools
+from matching.rounds.schedule_form import ScheduleForm
 from members.forms import SOUGHT
 from members.models import Member, Pool
-from members.models.member import time_zones
 
 ROWS_ON_THE_DASHBOARD = 12
-
-
-class ScheduleForm(forms.ModelForm):
-    days = forms.TypedMultipleChoiceField(
-        label=_("Days"),
-        choices=WEEKDAYS.items(),
-        coerce=int,
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-        help_text=_("For a holiday, choose no day. Rounds then run only when you start them."),
-    )
-    time = forms.TimeField(label=_("Time"), widget=forms.TimeInput({"type": "time"}, "%H:%M"))
-    time_zone = forms.ChoiceField(
-        label=_("Time zone"), choices=lambda: [(z, z) for z in sorted(time_zones())]
-    )
 
 
 @admin.register(Schedule)
@@ -106,6 +94,8 @@ class RoundAdmin(ReadOnlyAdmin):
         start = require_http_methods(["GET", "POST"])(self.start_view)
         return [
             path("dashboard/", guard(require_safe(self.dashboard_view)), name="matching_round_dashboard"),
+            path("joining.csv", guard(require_safe(self.joining_csv)), name="matching_round_joining_csv"),
+            path("rounds.csv", guard(require_safe(self.rounds_csv)), name="matching_round_rounds_csv"),
             path(
                 "preview/<int:pool_id>/",
                 guard(require_POST(self.preview_view)),
@@ -162,16 +152,17 @@ class RoundAdmin(ReadOnlyAdmin):
 
     def dashboard_view(self, request: HttpRequest) -> HttpResponse:
         operator = _require(request, "view_round")
-        pools = list(Pool.objects.all())
-        pool = next((pool for pool in pools if str(pool.pk) == request.GET.get("pool")), None)
-        rounds = (pool.rounds if pool else Round.objects).select_related("pool__schedule")
-        funnels = latest_funnels_for(operator, rounds, ROWS_ON_THE_DASHBOARD)
+        pool = _chosen_pool(request)
+        funnels = latest_funnels_for(operator, _rounds_of(pool), ROWS_ON_THE_DASHBOARD)
+        joining = joining_for(operator, pool)
         oldest_first = list(reversed(funnels.items()))
         return self._page(
             request,
             "dashboard",
             title=_("Dashboard"),
-            pools=pools,
+            pools=list(Pool.objects.all()),
+            joining=joining,
+            joining_bars=list(zip(charts.counts(joining.totals), joining.stopped, strict=True)),
             pool=pool,
             stages=STAGES.values(),
             overall=funnels and charts.beside_field_study(together(list(funnels.values()))),
@@ -184,9 +175,34 @@ class RoundAdmin(ReadOnlyAdmin):
             ),
         )
 
+    def joining_csv(self, request: HttpRequest) -> HttpResponse:
+        joining = joining_for(_require(request, "view_round"), _chosen_pool(request))
+        return csv_response("joining", [["day", *joining.steps], *([day, *row] for day, row in joining.days)])
+
+    def rounds_csv(self, request: HttpRequest) -> HttpResponse:
+        operator, rounds = _require(request, "view_round"), _rounds_of(_chosen_pool(request))
+        rows = [
+            [
+                " ".join(str(round_.pk) for round_ in run),
+                run[-1].pool.name,
+                run[-1].started_at.isoformat(timespec="seconds"),
+                *(getattr(funnel, stage) for stage in STAGES),
+            ]
+            for run, funnel in latest_funnels_for(operator, rounds, ROWS_ON_THE_DASHBOARD).items()
+        ]
+        return csv_response("rounds", [["rounds", "pool", "started", *STAGES], *rows])
+
     def _page(self, request: HttpRequest, name: str, **context: Any) -> HttpResponse:
         shared = self.admin_site.each_context(request) | {"opts": self.opts, "fewest": FEWEST_MATCHED}
         return render(request, f"admin/rounds/{name}.html", shared | context)
+
+
+def _chosen_pool(request: HttpRequest) -> Pool | None:
+    return next((pool for pool in Pool.objects.all() if str(pool.pk) == request.GET.get("pool")), None)
+
+
+def _rounds_of(pool: Pool | None) -> QuerySet[Round]:
+    return (pool.rounds if pool else Round.objects).select_related("pool__schedule")
 
 
 def _group(row: dict[str, Any]) -> list[Any]:

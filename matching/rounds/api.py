@@ -1,3 +1,4 @@
+from datetime import date
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -14,7 +15,7 @@ from matching.models.rounds import Round, Schedule
 from matching.rounds.funnel import FEWEST_MATCHED, funnels_for
 from matching.rounds.outcome import SMALLEST_GROUP, members_with, supply_of
 from matching.rounds.running import start_round
-from matching.rounds.schedule import SETTINGS, change_schedule, schedule_new_pools, schedule_of
+from matching.rounds.schedule import MOST_DATES, SETTINGS, change_schedule, schedule_new_pools, schedule_of
 from matching.rounds.status import MESSAGES, round_status
 from members.api.access import ApiRequest
 from members.models import Pool
@@ -60,6 +61,9 @@ class ScheduleSerializer(serializers.ModelSerializer):
     days = serializers.ListField(
         child=serializers.IntegerField(min_value=0, max_value=6), max_length=7, help_text="Monday is 0."
     )
+    dates = serializers.ListField(
+        child=serializers.DateField(), max_length=MOST_DATES, help_text="Rounds beside the weekly ones."
+    )
     time = LocalTimeField()
 
     class Meta:
@@ -68,6 +72,9 @@ class ScheduleSerializer(serializers.ModelSerializer):
 
     def validate_days(self, days: list[int]) -> list[int]:
         return sorted(set(days))
+
+    def validate_dates(self, dates: list[date]) -> list[str]:
+        return [day.isoformat() for day in dates]
 
 
 class ScheduleAccess(generics.GenericAPIView):

@@ -2,10 +2,10 @@
 
 from datetime import timedelta
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from matching.models.rounds import Round, Schedule, Step
+from matching.rounds.schedule import slot_after
 
 TIME_TO_CHECK = timedelta(days=1)
 
@@ -21,6 +21,7 @@ def hold_rounds() -> list[Round]:
     return stopped
 
 
-def held_schedules() -> QuerySet[Schedule]:
-    """They have days, but no next round until `change_schedule` gives them one."""
-    return Schedule.objects.filter(next_at=None).exclude(days=[]).select_related("pool").order_by("pool")
+def held_schedules() -> list[Schedule]:
+    """They have a slot ahead, but no next round until `change_schedule` gives them one."""
+    idle = Schedule.objects.filter(next_at=None).select_related("pool").order_by("pool")
+    return [schedule for schedule in idle if slot_after(schedule, timezone.now())]

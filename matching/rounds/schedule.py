@@ -1,7 +1,7 @@
 """When each pool's rounds run."""
 
 import math
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
@@ -13,19 +13,19 @@ from django.utils.translation import gettext as _
 from matching.models.rounds import Schedule
 from members.models import Pool
 
-SETTINGS = ["days", "time", "time_zone", "matches_each", "match_hours", "floor"]
+SETTINGS = ["days", "dates", "no_rounds_until", "time", "time_zone", "matches_each", "match_hours", "floor"]
+MOST_DATES = 100
+YEARS_AHEAD = 5
 
 
 def slot_after(schedule: Schedule, moment: datetime) -> datetime | None:
     """A time that the clocks repeat is taken the first time round, and one that they skip runs late."""
     zone = ZoneInfo(schedule.time_zone)
-    days = (moment.astimezone(zone).date() + timedelta(days=ahead) for ahead in range(-1, 9))
-    slots = (
-        datetime.combine(day, schedule.time, zone).astimezone(UTC)
-        for day in days
-        if day.weekday() in schedule.days
-    )
-    return next((slot for slot in slots if slot > moment), None)
+    first = max(moment.astimezone(zone).date() - timedelta(days=1), schedule.no_rounds_until or date.min)
+    soon = (first + timedelta(days=ahead) for ahead in range(10))
+    days = [*(day for day in soon if day.weekday() in schedule.days), *map(date.fromisoformat, schedule.dates)]
+    slots = (datetime.combine(day, schedule.time, zone).astimezone(UTC) for day in days if day >= first)
+    return min((slot for slot in slots if slot > moment), default=None)
 
 
 def schedule_of(pool_id: int) -> Schedule:
@@ -41,11 +41,12 @@ def schedule_new_pools() -> None:
 
 @transaction.atomic
 def change_schedule(*, schedule: Schedule) -> None:
-    """Store the settings. A slot that is already due still runs, unless no day is left."""
+    """Store the settings. A slot that is already due still runs, unless no day is left or a holiday has begun."""
     _clean(schedule)
     now = timezone.now()
     due = Schedule.objects.select_for_update().get(pk=schedule.pk).next_at
-    schedule.next_at = due if due and due <= now and schedule.days else slot_after(schedule, now)
+    goes_on = (schedule.days or schedule.dates) and (schedule.no_rounds_until or date.min) <= _today(schedule)
+    schedule.next_at = due if due and due <= now and goes_on else slot_after(schedule, now)
     schedule.save(update_fields=[*SETTINGS, "next_at"])
 
 
@@ -57,3 +58,30 @@ def _clean(schedule: Schedule) -> None:
     if schedule.floor is not None and math.isnan(schedule.floor):  # it passes every comparison
         raise ValidationError({"floor": _("Enter a number.")})
     schedule.days = sorted(set(days))
+    clean_dates(schedule)
+
+
+def clean_dates(schedule: Schedule) -> None:
+    """Drop the dates that have been and gone. Refuse a new one on which no round could run."""
+    today, until = _today(schedule), schedule.no_rounds_until
+    stored = Schedule.objects.get(pk=schedule.pk).dates
+    given = {date.fromisoformat(day) for day in schedule.dates}
+    days = sorted(day for day in given if day >= today or day.isoformat() not in stored)
+    too_far = _("%(date)s is too far ahead. Check its year.")
+    if until and until.year > today.year + YEARS_AHEAD:
+        raise ValidationError({"no_rounds_until": too_far % {"date": until}})
+    if len(days) > MOST_DATES:
+        raise ValidationError({"dates": _("Give at most %(most)s dates.") % {"most": MOST_DATES}})
+    for day in days:
+        if day < today:
+            raise ValidationError({"dates": _("%(date)s has passed. Check its year.") % {"date": day}})
+        if day.year > today.year + YEARS_AHEAD:
+            raise ValidationError({"dates": too_far % {"date": day}})
+        if until and day < until:
+            message = _("%(date)s comes before %(until)s, and there are no rounds until then.")
+            raise ValidationError({"dates": message % {"date": day, "until": until}})
+    schedule.dates = [day.isoformat() for day in days]
+
+
+def _today(schedule: Schedule) -> date:
+    return timezone.localdate(timezone=ZoneInfo(schedule.time_zone))

@@ -9,7 +9,7 @@ from contours.maths.geometry.drawing import grid_svg
 from contours.maths.geometry.looks import CARD_LOOKS
 from matching.maths.taste_model.ratings import HIGHEST, LOWEST
 from matching.tastes.ratings import ENOUGH_RATINGS, rate_contour, rating_state_of
-from matching.tastes.your_type import type_of
+from matching.tastes.your_type import gender_asked, type_of
 from members.access import MemberRequest, seeker_required
 
 CARDS_IN_HAND = 3
@@ -45,7 +45,7 @@ def your_type(request: MemberRequest) -> HttpResponse:
     if calibration.to_go:
         return render(request, "taste/no_type_yet.html", context)
     sought = request.user.seeks
-    shown = type_of(calibration, request.GET["of"] if request.GET.get("of") in sought else sought[0])
+    shown = type_of(calibration, gender_asked(request.user, request.GET.get("of")))
     context |= {
         "type": shown,
         "sought": sought,

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from contours.maths.geometry.rest import friendly
 from contours.shown import Shown
+from matching.maths.taste_model.explaining import TENTATIVE
 from matching.tastes.ratings import RatingState, in_words, rating_state_of
 from members.models import Member
 
@@ -21,6 +22,7 @@ class Type:
     opposite: NDArray
     ideal: NDArray
     likes: list[str]
+    first_reading: list[str]  # a tentative one, while there are no `likes`
     agreement: float | None  # with the crowd, from -1 to 1
 
     @property
@@ -41,13 +43,18 @@ class Type:
         return _("You like what most people here overlook.")
 
 
+def gender_asked(member: Member, asked: str | None) -> str:
+    """The one that a link names, if the member seeks it."""
+    return asked if asked and asked in member.seeks else member.seeks[0]
+
+
 def type_of(calibration: RatingState, gender: str) -> Type:
     explainer, posterior = calibration.site.explainers[gender], calibration.posterior
     opposite, ideal = explainer.opposite_and_ideal(posterior)
     likes = in_words(explainer.likings(posterior, calibration.cards, calibration.values))
-    return Type(
-        gender, friendly(explainer.model.mean), opposite, ideal, likes, explainer.agreement(posterior)
-    )
+    hints = [] if likes else explainer.likings(posterior, calibration.cards, calibration.values, TENTATIVE)
+    mean, agreement = friendly(explainer.model.mean), explainer.agreement(posterior)
+    return Type(gender, mean, opposite, ideal, likes, in_words(hints), agreement)
 
 
 def why_it_suits(viewer: Member, shown: Shown, gender: str) -> str:

@@ -19,26 +19,14 @@ from members.access import MemberRequest, member_required
 from members.consent import step_before_dating
 from members.models import Gender, Member
 from mkq.home.current import Current, current_for
+from mkq.launch.figures import joined, next_round
+from mkq.launch.pictures import parade
 
 
 def home(request: HttpRequest) -> HttpResponseBase:
     if request.user.is_authenticated:
         return members_home(request)
-    return render(request, "landing.html", {"faces": _parade()})
-
-
-@cache
-def _parade() -> list[tuple[np.ndarray, Look]]:
-    """From the shipped models, which know nothing of this site's members."""
-    rng = np.random.default_rng(7)
-    looks = [
-        Look("wavy"),
-        Look("short_coils", "short_beard"),
-        Look("box_braids"),
-        Look("quiff", glasses="round"),
-    ]
-    genders = [Gender.WOMAN, Gender.MAN] * 2
-    return [(shipped(gender).sample(1, rng)[0], look) for gender, look in zip(genders, looks, strict=True)]
+    return render(request, "landing.html", {"faces": parade(), "next_round": next_round(), "joined": joined()})
 
 
 @member_required

@@ -16,6 +16,7 @@ ACCOUNTS = ("/accounts/", "/api/v1/auth/")
 
 def guarded(pages: Application) -> Application:
     photo_paths = [reverse("photo"), reverse("api:photos")]
+    logo_path = reverse("admin:organiser_sitesettings_change", args=[1])
     # A lane each, so that a crowd that signs up or sends photos does not queue in front of those who read.
     accounts, photos, others = asyncio.Semaphore(3), asyncio.Semaphore(1), asyncio.Semaphore(5)
     sign_ons = asyncio.Semaphore(3)  # these wait for a provider, which may be slow
@@ -30,5 +31,6 @@ def guarded(pages: Application) -> Application:
     return limit_bodies(
         take_turns(pages, lane_of),
         default=Limit(MB, gettext_noop("This request is larger than 1 MB."), Room(32 * MB)),
-        by_path=dict.fromkeys(photo_paths, Limit(*UPLOAD_LIMIT, Room(128 * MB), members_only=True)),
+        by_path=dict.fromkeys(photo_paths, Limit(*UPLOAD_LIMIT, Room(128 * MB), members_only=True))
+        | {logo_path: Limit(16 * MB, gettext_noop("This request is larger than 16 MB."), Room(16 * MB))},
     )

@@ -19,6 +19,10 @@ ROLES = {
         "view_topic",
         "add_topic",
         "change_topic",
+        "view_announcement",
+        "add_announcement",
+        "change_announcement",
+        "delete_announcement",
     ],
     "Moderator": ["view_report", "decide_report", "view_decision"],
 }

@@ -4,8 +4,10 @@ from markdown_it import MarkdownIt
 
 from organiser.documents import Document, is_published, text_of
 from organiser.models import SiteSettings
+from organiser.site import site_settings
 
 register = template.Library()
+register.simple_tag(site_settings)  # for mail, which is written without a request
 
 # HTML stays text, and the library refuses links that would run a script. An image would load from elsewhere.
 _markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).disable("image")

@@ -20,6 +20,19 @@ NOTICEABLE = 0.3  # standard deviations by which a face must have a trait
 
 
 @dataclass(frozen=True)
+class Proof:
+    """What it takes to name a trait."""
+
+    sure: float
+    own_evidence: float
+    most_words: int
+
+
+FIRM = Proof(SURE, OWN_EVIDENCE, MOST_WORDS)
+TENTATIVE = Proof(sure=0.5, own_evidence=1.0, most_words=2)  # chance alone often meets it
+
+
+@dataclass(frozen=True)
 class Leaning:
     """More or less of one of TRAITS."""
 
@@ -67,7 +80,7 @@ class Explainer:
         axis = posterior.vector @ self.with_scores
         return friendly(self.model.contours(np.outer([-REACH, REACH], axis / (np.linalg.norm(axis) + 1e-9))))
 
-    def likings(self, posterior: Posterior, cards: NDArray, values: NDArray) -> list[Leaning]:
+    def likings(self, posterior: Posterior, cards: NDArray, values: NDArray, proof: Proof = FIRM) -> list[Leaning]:
         """What the member responds to, strongest first. The crowd's liking alone is never enough.
 
         Each trait is judged with those before it held fixed: a broad face has a wide jaw too, and
@@ -79,13 +92,13 @@ class Explainer:
         rated = np.column_stack([self.card_traits[cards], values])
         rated -= rated.mean(axis=0)
         own, with_traits, deck = rated.T @ rated, self.with_traits, self.trait_correlations
-        while len(found) < MOST_WORDS:
+        while len(found) < proof.most_words:
             slopes, personal = posterior.vector @ with_traits, with_traits[1:]
             variances = posterior.noisiness * (personal * (posterior.covariance @ personal)).sum(axis=0)
             sureness = abs(slopes) / np.sqrt(variances + 1e-9)
             explained = own[-1, :-1] ** 2 / (own.diagonal()[:-1] + 1e-9)
-            strong = explained * (len(values) - len(found) - 2) > OWN_EVIDENCE**2 * (own[-1, -1] - explained)
-            supported = strong & (sureness >= SURE) & (own[-1, :-1] * slopes > 0)
+            strong = explained * (len(values) - len(found) - 2) > proof.own_evidence**2 * (own[-1, -1] - explained)
+            supported = strong & (sureness >= proof.sure) & (own[-1, :-1] * slopes > 0)
             if not supported.any():
                 break
             # The posterior blurs traits that go together, such as a wide jaw and a broad face.
