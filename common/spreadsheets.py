@@ -16,7 +16,7 @@ def csv_response(name: str, rows: Iterable[Iterable[object]]) -> HttpResponse:
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet runs text that looks like a formula. Where commas are decimal, it splits at a semicolon."""
+    """A spreadsheet runs text that looks like a formula, and in some countries splits at a semicolon."""
     if not isinstance(cell, str):
         return cell
     parts = " ".join(cell.split()).split(";")

@@ -30,6 +30,7 @@ PERIODIC: dict[str, timedelta | crontab] = {
     "matching.tastes.tasks.refit_tastes": crontab(minute="20"),
     "matching.rounds.tasks.sweep_rounds": SOON,
     "matching.matches.tasks.follow_up_matches": timedelta(minutes=1),
+    "mkq.launch.tasks.nudge_newcomers": crontab(minute="35"),
     "safety.tasks.sweep_dormant_accounts": crontab(minute="30"),
     "chat.tasks.sweep_unread": SOON,
     "safety.tasks.clear_old_evidence": crontab(minute="25"),

@@ -71,6 +71,7 @@ INSTALLED_APPS = [
     "mkq.apps.MkqConfig",
     "mkq.hosting",
     "mkq.staff",
+    "mkq.launch",
     "mkq.apps.MkqAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",

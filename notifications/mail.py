@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from email.header import decode_header, make_header
+from email.utils import formataddr, parseaddr
 from functools import partial
 from queue import Empty, LifoQueue
 from urllib.parse import urlsplit
@@ -16,6 +18,7 @@ from notifications.models import Notice
 from notifications.news import News, Send
 from notifications.preferences import OPTIONAL, unsubscribe_url
 from notifications.replies import MAIL_ERRORS, failure_for
+from organiser.site import site_settings
 
 
 def write(notice: Notice, news: News | None) -> EmailMultiAlternatives:
@@ -29,7 +32,7 @@ def write(notice: Notice, news: News | None) -> EmailMultiAlternatives:
     if news and (member := notice.member):
         context = {
             "news": news,
-            "site_name": settings.SITE_NAME,
+            "site_name": site_settings().site_name,
             "site_url": settings.SITE_URL,
         }
         if notice.kind in OPTIONAL:
@@ -49,6 +52,14 @@ def write(notice: Notice, news: News | None) -> EmailMultiAlternatives:
     return mail
 
 
+def _from() -> str:
+    """Under the organiser's name for the site, unless the sender was given a name of its own."""
+    name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)
+    if site_settings().name and str(make_header(decode_header(name))) == settings.SITE_NAME:
+        return formataddr((site_settings().name, address))
+    return settings.DEFAULT_FROM_EMAIL
+
+
 def new_transport() -> BaseEmailBackend:
     return get_connection(settings.MAIL_TRANSPORT, **settings.MAIL_OPTIONS)
 
@@ -58,14 +69,15 @@ def sender() -> Iterator[Send]:
     """Sends any number of notices, over one connection for each thread that is sending at the time."""
     idle: LifoQueue[BaseEmailBackend] = LifoQueue()
     try:
-        yield partial(_send, idle)
+        yield partial(_send, idle, _from())  # read here, as the threads have no database
     finally:
         while not idle.empty():
             _hang_up(idle.get())
 
 
-def _send(idle: LifoQueue[BaseEmailBackend], notice: Notice, news: News | None) -> bool:
+def _send(idle: LifoQueue[BaseEmailBackend], from_email: str, notice: Notice, news: News | None) -> bool:
     mail = write(notice, news)
+    mail.from_email = from_email
     try:
         transport = idle.get_nowait()
     except Empty:

@@ -25,6 +25,8 @@ class Notice(models.Model):
         SWAP = "swap", _("Swapping contact details")
         MEETING = "meeting", _("The question whether you met")
         PAUSED = "paused", _("Being paused")
+        ANNOUNCEMENT = "announce", _("Announcements")
+        NUDGE = "nudge", _("A reminder to finish joining")
         DORMANT = "dormant", _("A warning of erasure")
         MODERATION = "moderation", _("A moderator’s decision")
         REPORT = "report", _("A report to moderate")
@@ -33,6 +35,7 @@ class Notice(models.Model):
         CODE = 0
         PERSONAL = 1
         ROUND = 2
+        LAUNCH = 3
 
     class State(models.TextChoices):
         WAITING = "waiting", _("Waiting")

@@ -19,6 +19,9 @@ FROM_ROUNDS = {
     Notice.Kind.ENDED,
     Notice.Kind.PAUSED,
 }
+PRIORITIES = dict.fromkeys(FROM_ROUNDS, Notice.Priority.ROUND) | dict.fromkeys(
+    [Notice.Kind.ANNOUNCEMENT, Notice.Kind.NUDGE], Notice.Priority.LAUNCH
+)
 BATCH = 900
 # One that was skipped, or that kept being refused, gets another try.
 RENEWABLE = Q(state=Notice.State.SKIPPED) | Q(state=Notice.State.FAILED, refusals__gt=0)
@@ -26,7 +29,7 @@ RENEWABLE = Q(state=Notice.State.SKIPPED) | Q(state=Notice.State.FAILED, refusal
 
 def notify(*, member_ids: Iterable[int], kind: Notice.Kind, key: str, wait: timedelta = timedelta()) -> None:
     """Tell each member, once per `kind` and `key`. One that was skipped or kept being refused is renewed."""
-    priority = Notice.Priority.ROUND if kind in FROM_ROUNDS else Notice.Priority.PERSONAL
+    priority = PRIORITIES.get(kind, Notice.Priority.PERSONAL)
     now = timezone.now()
     fresh = {
         "state": Notice.State.WAITING,

@@ -23,6 +23,8 @@ OPTIONAL = [
     Kind.SWAP,
     Kind.MEETING,
     Kind.PAUSED,
+    Kind.ANNOUNCEMENT,
+    Kind.NUDGE,
 ]
 UNSUBSCRIBE = "notifications.unsubscribe"
 

@@ -19,6 +19,7 @@ from notifications.devices import public_key, site_key
 from notifications.failures import SendingRefused, retry_after
 from notifications.models import Device, Notice
 from notifications.news import News, Send
+from organiser.site import site_settings
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +45,7 @@ def _send(session: requests.Session, notice: Notice, news: News | None) -> bool:
     if news.deadline:
         kept_for = min(kept_for, max(news.deadline - timezone.now(), timedelta()))
     content = {
-        "title": settings.SITE_NAME,
+        "title": site_settings().site_name,
         "body": news.subject,
         "url": news.path,
         "tag": notice.kind,

@@ -46,4 +46,6 @@ def service_worker(request: HttpRequest) -> HttpResponse:
 
 @cache_control(no_cache=True)
 def offline(request: HttpRequest) -> HttpResponse:
-    return HttpResponse(render_to_string("notifications/offline.html", {"site_name": site_settings().site_name}))
+    return HttpResponse(
+        render_to_string("notifications/offline.html", {"site_name": site_settings().site_name})
+    )

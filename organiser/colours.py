@@ -51,7 +51,9 @@ def _readable(chosen: str, theme: Theme) -> Accent:
     end = _luminance(theme.last_resort)
     for step in range(101):
         shade = colorsys.hls_to_rgb(hue, lightness + (end - lightness) * step / 100, saturation)
-        wash = [WASH * own + (1 - WASH) * paper for own, paper in zip(shade, _channels(theme.paper), strict=True)]
+        wash = [
+            WASH * own + (1 - WASH) * paper for own, paper in zip(shade, _channels(theme.paper), strict=True)
+        ]
         accent = Accent(_hex(*shade), _hex(*wash))
         if all(contrast(accent.colour, behind) >= CONTRAST for behind in (theme.sunk, accent.wash)):
             break
@@ -59,7 +61,9 @@ def _readable(chosen: str, theme: Theme) -> Accent:
 
 
 def _luminance(colour: str) -> float:
-    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in _channels(colour))
+    red, green, blue = (
+        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in _channels(colour)
+    )
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 

@@ -12,7 +12,7 @@ from tests.promises.routes import every_route, give_belongings
 
 # Two of each are the session and the member. A page with the tab bar spends one on its unread count.
 QUERIES = {
-    2: "api:look api:docs current-login health-live manifest offline service-worker",
+    2: "accent link-preview api:look api:docs current-login health-live manifest offline service-worker",
     3: """
         language
         account_change_password account_logout account_password_reset_completed
@@ -24,9 +24,10 @@ QUERIES = {
     4: """
         api:cards api:chat api:chat-messages api:next-round api:taste block chat-settings consent decisions
         contour erase inbox look never-match notification-settings profile report unmatch unsubscribe
+        poster story
     """,
     5: """
-        api:about mfa_index photo photo-job rate you your-type
+        api:about mfa_index photo photo-job rate share you your-type
     """,
     6: "past-matches",
     7: "account_reauthenticate about",

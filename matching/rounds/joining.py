@@ -27,7 +27,10 @@ READY = DRAWN & Q(taste__ratings__gte=ENOUGH_RATINGS)
 STEPS = {
     "signed_up": (_("Signed up"), Q()),
     "confirmed": (_("Confirmed their address"), CONFIRMED),
-    "consented": (_("Consented"), DESCRIBED | (CONFIRMED & Exists(Consent.objects.filter(member=OuterRef("pk"))))),
+    "consented": (
+        _("Consented"),
+        DESCRIBED | (CONFIRMED & Exists(Consent.objects.filter(member=OuterRef("pk")))),
+    ),
     "profile": (_("Gave the basics"), DESCRIBED),
     "contour": (_("Kept a contour"), DRAWN),
     "ready": (_("Rated ten"), READY),
@@ -46,7 +49,9 @@ class Joining:
 
     @property
     def totals(self) -> list[tuple[Any, int]]:
-        return [(STEPS[step][0], sum(row[at] for _day, row in self.days)) for at, step in enumerate(self.steps)]
+        return [
+            (STEPS[step][0], sum(row[at] for _day, row in self.days)) for at, step in enumerate(self.steps)
+        ]
 
     @property
     def stopped(self) -> list[int]:
@@ -66,8 +71,12 @@ def _counted(pool: Pool | None, zone: str) -> list[Any]:
     """A large site's are slow to count, and may be some minutes old."""
     key = f"joining:{pool and pool.pk}:{zone}"
     if (rows := cache.get(key)) is None:
-        members = Member.objects.filter(community__pool=pool) if pool else Member.objects.exclude(community=None)
-        counts = {f"n_{step}": Count("pk", filter=reached or None) for step, (_label, reached) in STEPS.items()}
+        members = (
+            Member.objects.filter(community__pool=pool) if pool else Member.objects.exclude(community=None)
+        )
+        counts = {
+            f"n_{step}": Count("pk", filter=reached or None) for step, (_label, reached) in STEPS.items()
+        }
         by_day = members.values(day=TruncDate("joined_at", tzinfo=ZoneInfo(zone)))
         rows = list(by_day.annotate(**counts).order_by("-day"))
         everybody = sum(row["n_signed_up"] for row in rows)

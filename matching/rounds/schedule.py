@@ -23,7 +23,10 @@ def slot_after(schedule: Schedule, moment: datetime) -> datetime | None:
     zone = ZoneInfo(schedule.time_zone)
     first = max(moment.astimezone(zone).date() - timedelta(days=1), schedule.no_rounds_until or date.min)
     soon = (first + timedelta(days=ahead) for ahead in range(10))
-    days = [*(day for day in soon if day.weekday() in schedule.days), *map(date.fromisoformat, schedule.dates)]
+    days = [
+        *(day for day in soon if day.weekday() in schedule.days),
+        *map(date.fromisoformat, schedule.dates),
+    ]
     slots = (datetime.combine(day, schedule.time, zone).astimezone(UTC) for day in days if day >= first)
     return min((slot for slot in slots if slot > moment), default=None)
 
@@ -41,7 +44,7 @@ def schedule_new_pools() -> None:
 
 @transaction.atomic
 def change_schedule(*, schedule: Schedule) -> None:
-    """Store the settings. A slot that is already due still runs, unless no day is left or a holiday has begun."""
+    """Store the settings. A slot that is due still runs, unless no day is left or it is a holiday."""
     _clean(schedule)
     now = timezone.now()
     due = Schedule.objects.select_for_update().get(pk=schedule.pk).next_at

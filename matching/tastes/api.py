@@ -95,7 +95,8 @@ class TypeSerializer(serializers.Serializer):
     opposite = serializers.SerializerMethodField(help_text="SVG of its opposite.")
     likes = serializers.ListField(child=serializers.CharField(), help_text="Only what your ratings support.")
     first_reading = serializers.ListField(
-        child=serializers.CharField(), help_text="While `likes` is empty: a tentative reading, to show as such."
+        child=serializers.CharField(),
+        help_text="While `likes` is empty: a tentative reading, to show as such.",
     )
     agreement = serializers.FloatField(
         allow_null=True, help_text="With the crowd's taste, from -1 to 1. Null until 20 members have rated."

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from members.languages import language_of
 from members.models import Member
+from organiser.site import site_settings
 
 CODE_LASTS = timedelta(minutes=15)  # allauth's settings give its codes the same
 # By allauth's names, where it has one.
@@ -36,7 +37,12 @@ def tell_owner(member: Member, change: str) -> None:
 
 
 def send_account_mail(template: str, heading: str, *, to: str, **more: str) -> None:
-    context = {"heading": heading, "site_name": settings.SITE_NAME, "site_url": settings.SITE_URL, **more}
+    context = {
+        "heading": heading,
+        "site_name": site_settings().site_name,
+        "site_url": settings.SITE_URL,
+        **more,
+    }
     text, html = (
         render_to_string(f"account/email/{template}.txt", context | {"layout": f"notifications/mail.{form}"})
         for form in ["txt", "html"]

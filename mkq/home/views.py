@@ -1,15 +1,11 @@
 """The pages that draw on every app: the landing page, a member's home, and their settings."""
 
-from functools import cache
 from typing import Any
 
-import numpy as np
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 
-from contours.maths.geometry.looks import Look
-from contours.maths.geometry.shape_model import shipped
 from contours.models import Contour, PhotoJob
 from matching.matches.fetching import match_for
 from matching.matches.introductions import introduction_for
@@ -17,7 +13,7 @@ from matching.rounds.status import round_status
 from matching.tastes.ratings import ENOUGH_RATINGS, rating_count
 from members.access import MemberRequest, member_required
 from members.consent import step_before_dating
-from members.models import Gender, Member
+from members.models import Member
 from mkq.home.current import Current, current_for
 from mkq.launch.figures import joined, next_round
 from mkq.launch.pictures import parade
@@ -26,7 +22,9 @@ from mkq.launch.pictures import parade
 def home(request: HttpRequest) -> HttpResponseBase:
     if request.user.is_authenticated:
         return members_home(request)
-    return render(request, "landing.html", {"faces": parade(), "next_round": next_round(), "joined": joined()})
+    return render(
+        request, "landing.html", {"faces": parade(), "next_round": next_round(), "joined": joined()}
+    )
 
 
 @member_required

@@ -34,7 +34,10 @@ class AnnouncementAdmin(admin.ModelAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         preview = self.admin_site.admin_view(self.preview_view)
-        return [path("<int:object_id>/preview/", preview, name="launch_announcement_preview"), *super().get_urls()]
+        return [
+            path("<int:object_id>/preview/", preview, name="launch_announcement_preview"),
+            *super().get_urls(),
+        ]
 
     def has_change_permission(self, request: Any, obj: Announcement | None = None) -> bool:
         return super().has_change_permission(request) and not (obj and obj.sent_at)

@@ -21,7 +21,11 @@ from notifications.outbox import notify
 
 
 def readers_of(announcement: Announcement) -> QuerySet[Member]:
-    return Member.objects.in_good_standing().filter(community__pool=announcement.pool_id).exclude(confirmed_at=None)
+    return (
+        Member.objects.in_good_standing()
+        .filter(community__pool=announcement.pool_id)
+        .exclude(confirmed_at=None)
+    )
 
 
 def news_of(announcement: Announcement) -> News:
@@ -33,7 +37,9 @@ def mail_of(announcement: Announcement, reader: Member) -> EmailMultiAlternative
 
 
 def version_of(announcement: Announcement) -> str:
-    return salted_hmac("announcement", repr([announcement.pool_id, announcement.subject, announcement.text])).hexdigest()
+    return salted_hmac(
+        "announcement", repr([announcement.pool_id, announcement.subject, announcement.text])
+    ).hexdigest()
 
 
 def send_test(*, announcement: Announcement, to: Member) -> None:

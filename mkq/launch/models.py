@@ -8,7 +8,7 @@ LONGEST_ANNOUNCEMENT = 5_000
 
 
 class Announcement(models.Model):
-    """The organiser's word to everybody in a pool. It is a draft until it is sent, and then stays as it is."""
+    """The organiser's word to everybody in a pool. Once it is sent, it stays as it is."""
 
     pool = models.ForeignKey(Pool, models.CASCADE, verbose_name=_("pool"), related_name="+")
     subject = models.CharField(

@@ -47,10 +47,20 @@ class Sheet:
         self.pen = ImageDraw.Draw(self.picture)
 
     def write(
-        self, text: str, at: tuple[int, int], *, size: int, width: int, colour: str = INK, italic: bool = False
+        self,
+        text: str,
+        at: tuple[int, int],
+        *,
+        size: int,
+        width: int,
+        colour: str = INK,
+        italic: bool = False,
     ) -> None:
         """One line, set smaller until it fits."""
-        text, face = normalize("NFC", text), font_files_otf["SourceSerifProIt" if italic else "SourceSerifPro"]
+        text, face = (
+            normalize("NFC", text),
+            font_files_otf["SourceSerifProIt" if italic else "SourceSerifPro"],
+        )
         font = ImageFont.truetype(face, size)
         if (length := font.getlength(text)) > width:
             font = font.font_variant(size=max(SMALLEST_TYPE, int(size * width / length)))

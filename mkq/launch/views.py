@@ -3,7 +3,7 @@ from http import HTTPStatus
 
 import qrcode
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.cache import cache_control
@@ -44,7 +44,9 @@ def story(request: MemberRequest) -> HttpResponse:
     contour = Contour.objects.filter(member=member).first() if request.GET.get("portrait") == "on" else None
     type_ = type_of(state, gender_asked(member, request.GET.get("of")))
     drawn = pictures.story(type_, (contour.points, look_of(member)) if contour else None)
-    return HttpResponse(drawn, "image/png", headers={"Content-Disposition": 'attachment; filename="type.png"'})
+    return HttpResponse(
+        drawn, "image/png", headers={"Content-Disposition": 'attachment; filename="type.png"'}
+    )
 
 
 @cache_control(max_age=60)

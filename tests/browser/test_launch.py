@@ -36,7 +36,9 @@ class Reader(Pointer):
     def __init__(self, visit, site, language):
         super().__init__(visit(path="about:blank", locale=language))
         self.language, self.pages = language, {}
-        self.page.expose_function("note", lambda url, lang: url.startswith(site.url) and self.pages.update({url: lang}))
+        self.page.expose_function(
+            "note", lambda url, lang: url.startswith(site.url) and self.pages.update({url: lang})
+        )
         self.page.add_init_script(
             "addEventListener('DOMContentLoaded', () => note(location.href, document.documentElement.lang))"
         )
@@ -68,7 +70,9 @@ class Reader(Pointer):
         page.check(f"[name=seeks][value={seeks}]")
         self.press("Continue")
         self.sees("One photo, for our pen only")
-        page.set_input_files("[name=photo]", {"name": "me.jpg", "mimeType": "image/jpeg", "buffer": portrait()})
+        page.set_input_files(
+            "[name=photo]", {"name": "me.jpg", "mimeType": "image/jpeg", "buffer": portrait()}
+        )
         self.press("Keep it")
         self.sees("Add your look")
         self.press("Skip for now")
@@ -96,7 +100,12 @@ class TestANewSite:
     def site(self, tmp_path, django_db_blocker):
         """It runs on the memory broker even beside PostgreSQL, as the shared site has the one Redis."""
         with fresh_database() as database_url:
-            new = Site(tmp_path, database_url=database_url, SECRET_KEY=settings.SECRET_KEY, MKQ_ADMIN_PASSWORD=PASSWORD)
+            new = Site(
+                tmp_path,
+                database_url=database_url,
+                SECRET_KEY=settings.SECRET_KEY,
+                MKQ_ADMIN_PASSWORD=PASSWORD,
+            )
             community = ["--community", "Uni Köln", "--admit", "koeln.example", "--time-zone", ZONE]
             new.run("setup", "--no-input", "--email", "ola@koeln.example", *community)
             with new, django_db_blocker.unblock(), database_of(new):
@@ -129,7 +138,8 @@ class TestANewSite:
         with OpenIdProvider(tmp_path) as provider:
             admin.goto(reverse("admin:members_signon_add"))
             admin.select_option("#id_community", label="Uni Köln")
-            save(admin)
+            admin.locator("[name=protocol]").first.check()
+            admin.locator("[name=_save]").click()
             for name, value in {"url": provider.url, "client_id": "mkq", "client_secret": "s"}.items():
                 admin.fill(f"#id_{name}", value)
             admin.locator("[name=use][value=offered]").check()
@@ -137,16 +147,23 @@ class TestANewSite:
 
             greta, rowan = Reader(visit, site, "de"), Reader(visit, site, "en-GB")
             expect(greta.page.get_by_role("timer")).to_contain_text("10 Tage")
-            expect(greta.page.get_by_role("link", name=NAME).locator("img")).to_have_js_property("naturalHeight", 96)
+            expect(greta.page.get_by_role("link", name=NAME).locator("img")).to_have_js_property(
+                "naturalHeight", 96
+            )
             assert violations(greta.page) == []
-            for person, subject, gender, seeks in [(greta, "greta", "woman", "man"), (rowan, "rowan", "man", "woman")]:
+            for person, subject, gender, seeks in [
+                (greta, "greta", "woman", "man"),
+                (rowan, "rowan", "man", "woman"),
+            ]:
                 provider.add(subject, email=f"{subject}@koeln.example", email_verified=True)
                 person.join(subject, gender, seeks)
 
         slot = (timezone.now() + timedelta(seconds=70)).replace(second=0, microsecond=0)
         round_at(slot)
         admin.wait_for_timeout(1000 * (slot - timezone.now()).total_seconds())
-        wait_until(Round.objects.filter(slot=slot, state=Round.State.PUBLISHED).exists, what="the dated round")
+        wait_until(
+            Round.objects.filter(slot=slot, state=Round.State.PUBLISHED).exists, what="the dated round"
+        )
         match = Round.objects.get().matches.get().public_id
         mail = site.mailbox.wait_for("greta@koeln.example")
         assert mail["From"].addresses[0].display_name == NAME

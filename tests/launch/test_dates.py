@@ -15,7 +15,9 @@ def day(ahead):
 
 
 def test_a_launch_on_a_sunday_is_followed_by_the_weekly_rounds():
-    schedule = Schedule(days=[3], dates=["2027-02-14"], no_rounds_until=date(2027, 2, 14), time_zone="Europe/Berlin")
+    schedule = Schedule(
+        days=[3], dates=["2027-02-14"], no_rounds_until=date(2027, 2, 14), time_zone="Europe/Berlin"
+    )
     first = slot_after(schedule, datetime(2027, 1, 1, tzinfo=UTC))
     assert first == datetime(2027, 2, 14, 17, tzinfo=UTC)
     assert slot_after(schedule, first) == datetime(2027, 2, 18, 17, tzinfo=UTC)
@@ -27,7 +29,9 @@ def test_a_launch_on_a_sunday_is_followed_by_the_weekly_rounds():
 def save(community, pages):
     client, schedule = pages(make_staff("Operator")), schedule_of(community.pool_id)
     usual = {"time": "18:00", "time_zone": "UTC", "matches_each": 3, "match_hours": 72}
-    return lambda **typed: client.post(reverse("admin:matching_schedule_change", args=[schedule.pk]), usual | typed)
+    return lambda **typed: client.post(
+        reverse("admin:matching_schedule_change", args=[schedule.pk]), usual | typed
+    )
 
 
 def test_dates_are_read_as_people_type_them_and_the_landing_page_counts_down(save, client):

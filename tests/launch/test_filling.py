@@ -44,7 +44,9 @@ def test_the_count_is_rounded_down():
     assert [rounded(n) for n in (0, 49, 50, 149, 999, 1_099, 25_999)] == [0, 0, 50, 100, 950, 1_000, 25_000]
 
 
-@pytest.mark.parametrize(("hours_ago", "shows_count", "shown"), [(2, True, True), (0, True, False), (2, False, False)])
+@pytest.mark.parametrize(
+    ("hours_ago", "shows_count", "shown"), [(2, True, True), (0, True, False), (2, False, False)]
+)
 def test_the_landing_page_counts_those_of_past_hours(community, client, hours_ago, shows_count, shown):
     organise(shows_count=shows_count)
     make_crowd(community, 53)
@@ -60,7 +62,14 @@ def test_the_funnel_says_where_people_stop_by_day(newcomers, pages):
         [str(today), *"543210"],
         [str(today - timedelta(days=1)), *"111111"],
     ]
-    assert admin.get(reverse("admin:matching_round_dashboard")).context["joining"].stopped == [1, 1, 1, 1, 1, 0]
+    assert admin.get(reverse("admin:matching_round_dashboard")).context["joining"].stopped == [
+        1,
+        1,
+        1,
+        1,
+        1,
+        0,
+    ]
 
 
 def test_an_operator_cannot_learn_from_the_funnel_whether_an_address_was_free(member, pages, client):

@@ -1,4 +1,5 @@
 import io
+from email.header import decode_header, make_header
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -62,7 +63,11 @@ def test_the_look_reaches_pages_and_the_installed_app(save, client):
     assert "--accent: #1d4f91" in client.get(css).text
     manifest = client.get(reverse("manifest")).json()
     assert (manifest["name"], manifest["description"]) == ("Köln <3", "Bis bald")
-    for url, size in [(picture, (288, 96)), (manifest["icons"][0]["src"], (512, 512)), ("/preview.png", (1200, 630))]:
+    for url, size in [
+        (picture, (288, 96)),
+        (manifest["icons"][0]["src"], (512, 512)),
+        ("/preview.png", (1200, 630)),
+    ]:
         assert Image.open(io.BytesIO(client.get(url).content)).size == size
 
     save(**typed)
@@ -94,6 +99,6 @@ def test_mail_carries_the_name_and_the_colour(member, mailoutbox):
     notify(member_ids=[member.pk], kind=Notice.Kind.PAUSED, key="1")
     deliver_notices()
     [mail] = mailoutbox
-    assert "verliebt" in mail.from_email
+    assert str(make_header(decode_header(mail.from_email))) == "Köln, verliebt <no-reply@localhost>"
     assert "Köln, verliebt" in mail.body
     assert "background:#1d4f91" in mail.alternatives[0].content

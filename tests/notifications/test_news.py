@@ -17,6 +17,8 @@ from matching.models.matches import Answer, Match
 from matching.models.rounds import LeftOut
 from members.models import Member
 from members.pausing import pause, resume
+from mkq.launch.announcements import send_announcement, version_of
+from mkq.launch.models import Announcement
 from notifications.models import Notice
 from notifications.news import WRITERS
 from notifications.outbox import notify
@@ -54,6 +56,14 @@ def queue(kind, member, partner, match):
     elif kind == Kind.ENDED:
         answer_match(side=mine, answer=Answer.YES)
         run_out()
+        page = reverse("home")
+    elif kind == Kind.ANNOUNCEMENT:
+        announcement = Announcement.objects.create(pool=member.community.pool, subject="Soon", text="Friday")
+        send_announcement(announcement=announcement, version=version_of(announcement))
+        page = reverse("home")
+    elif kind == Kind.NUDGE:
+        Member.objects.update(last_seen_on="2020-01-01")
+        notify(member_ids=[member.pk], kind=kind, key="")
         page = reverse("home")
     elif kind == Kind.MODERATION:
         decide(moderator=make_staff(), address_hash=member.address_hash, action="warn", message="Be kind")

@@ -47,6 +47,7 @@ OPERATORS, MODERATORS, ALL_STAFF, ADMINS_ONLY = Rule({OPERATOR}), Rule({MODERATO
 TABLE = [
     (PUBLIC, "home privacy offline manifest service-worker unsubscribe schema docs"),
     (PUBLIC, "terms rules imprint language"),
+    (PUBLIC, "accent logo app-icon link-preview poster"),
     (PUBLIC, "current-login health-live health-ready account_email"),
     (PUBLIC, "account_signup account_email_verification_sent account_login account_logout"),
     (PUBLIC, "account_reset_password account_confirm_password_reset_code account_complete_password_reset"),
@@ -72,6 +73,7 @@ TABLE = [
     (MEMBERS, "rate cards rating your-type taste next-round matches inbox chats unread"),
     (MEMBERS, "consent move confirm-move"),
     (MEMBERS, "never-match clear-never-match unlist past-matches reports"),
+    (MEMBERS, "share story"),
     (MEMBERS, "about topics"),
     (THE_OWNERS, "photo-job keep-contour"),
     (THEIR_MATCH, "match answer met unmatch block report chat chat-messages chat-read chat-contact"),
@@ -82,7 +84,7 @@ RULES = {name: rule for rule, names in TABLE for name in names.split()}
 # By the start of the URL name. A role need not be let into every page of its section.
 ADMIN_SECTIONS = [
     (OPERATORS, "members_pool_ matching_schedule_ matching_round_ matching_prior_ notifications_notice_"),
-    (OPERATORS, "about_topic_"),
+    (OPERATORS, "about_topic_ launch_announcement_"),
     (MODERATORS, "safety_report_ safety_decision_"),
     (ADMINS_ONLY, "members_community_ members_signon_ members_member_ organiser_"),
     # Unnamed routes only redirect.
@@ -135,7 +137,9 @@ class Route:
                 return Authenticator.objects.get(user=owner).pk if "mfa" in self.name else match.round_id
             if name == "card":
                 return current_decks()["man"].cards.values_list("public_id", flat=True)[0]
-            return {"pool_id": owner.community.pool_id, "app_label": "members"}.get(name, 1)
+            return {"pool_id": owner.community.pool_id, "app_label": "members", "colour": "1d4f91"}.get(
+                name, 1
+            )
 
         path = re.sub(r"\(\?P(<\w+>)[^)]*\)|[\^$]", r"\1", self.pattern)
         return "/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda found: str(value(found[1])), path)

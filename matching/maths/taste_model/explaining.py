@@ -80,7 +80,9 @@ class Explainer:
         axis = posterior.vector @ self.with_scores
         return friendly(self.model.contours(np.outer([-REACH, REACH], axis / (np.linalg.norm(axis) + 1e-9))))
 
-    def likings(self, posterior: Posterior, cards: NDArray, values: NDArray, proof: Proof = FIRM) -> list[Leaning]:
+    def likings(
+        self, posterior: Posterior, cards: NDArray, values: NDArray, proof: Proof = FIRM
+    ) -> list[Leaning]:
         """What the member responds to, strongest first. The crowd's liking alone is never enough.
 
         Each trait is judged with those before it held fixed: a broad face has a wide jaw too, and
@@ -97,7 +99,9 @@ class Explainer:
             variances = posterior.noisiness * (personal * (posterior.covariance @ personal)).sum(axis=0)
             sureness = abs(slopes) / np.sqrt(variances + 1e-9)
             explained = own[-1, :-1] ** 2 / (own.diagonal()[:-1] + 1e-9)
-            strong = explained * (len(values) - len(found) - 2) > proof.own_evidence**2 * (own[-1, -1] - explained)
+            strong = explained * (len(values) - len(found) - 2) > proof.own_evidence**2 * (
+                own[-1, -1] - explained
+            )
             supported = strong & (sureness >= proof.sure) & (own[-1, :-1] * slopes > 0)
             if not supported.any():
                 break
