@@ -54,7 +54,7 @@ def due(lane: str) -> QuerySet[Notice]:
 
 
 def deliver(*, lane: str, still_sending: Callable[[], object] = lambda: None) -> bool:
-    """Send for one turn. False if the quota is used up or the server took nothing, so the lane should rest."""
+    """Send for one turn. False if the lane should rest: the quota is used up, or the server took none."""
     with (push if lane == "push" else mail).sender() as send:
         carry_on = _side_by_side(send, still_sending) if lane == "account" else _one_by_one(lane, send)
     return carry_on and (lane == "push" or pace.has_room(for_code=lane == "account"))

@@ -19,6 +19,7 @@ NO_SUCH_ADDRESS = re.compile(r"5\d\d 5\.1\.(1|2|3|6|10)")
 # No standard code says that the sender's quota is spent, so these are the providers' own.
 OUR_QUOTA = re.compile(
     r"""^\d+\ (5\.4\.5 | 4\.3\.2 | 5\.7\.23[23])\b          # Gmail; Exchange's connections and tenants
+    | SMTP\ relay\ limit                                    # Google's relay
     | STOREDRV\.Submission.*Quota                           # Exchange's mailboxes
     | ^(?!\d+\ \d\.2\.[12]\b) .* (                          # not about the recipient's mailbox
         throttl | rate.?limit | (sending|daily|hourly)\ (\w+\ )?(quota|limit)

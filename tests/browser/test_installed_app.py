@@ -8,6 +8,19 @@ from tests.live import violations
 STORED = "caches.open('offline').then((cache) => cache.keys()).then((all) => all.map((one) => one.url))"
 FAKE_PUSH_SERVICE = """PushManager.prototype.subscribe = async () => (
     { endpoint: location.origin, keys: { p256dh: "A".repeat(87), auth: "A".repeat(22) } })"""
+# It keeps one subscription across pages, and numbers them.
+REMEMBERING_PUSH_SERVICE = """
+PushManager.prototype.getSubscription = async () => localStorage.held ? {
+    endpoint: localStorage.made,
+    options: { applicationServerKey: Uint8Array.from(
+        atob(localStorage.held.replaceAll("-", "+").replaceAll("_", "/")), (c) => c.charCodeAt(0)).buffer },
+    unsubscribe: async () => delete localStorage.held,
+} : null;
+PushManager.prototype.subscribe = function ({ applicationServerKey }) {
+    localStorage.held = applicationServerKey;
+    localStorage.made = Number(localStorage.made ?? 0) + 1;
+    return this.getSubscription();
+};"""
 
 
 def with_worker(page):
@@ -65,6 +78,38 @@ def test_pushes_are_turned_on_and_off_from_the_settings_page(visit):
     expect(page.locator("#device")).to_contain_text("Pushes are on here")
     page.get_by_role("button", name="Turn off pushes").click()
     expect(page.locator("#device")).to_contain_text("Pushes are off here")
+
+
+def test_a_dead_subscription_is_replaced_and_the_page_claims_no_more_than_it_knows(visit):
+    page = visit(make_member(make_community()), "/offline/", permissions=["notifications"])
+    page.add_init_script(REMEMBERING_PUSH_SERVICE)
+    page.goto("/you/notifications/")
+    card = page.locator("#device")
+    stored = {"public_key": card.get_attribute("data-key")}
+
+    def answer(route):
+        if route.request.method == "PUT":
+            stored.update(subscribed=True, endpoint=route.request.post_data_json["endpoint"])
+        route.fulfill(json=stored)
+
+    def endpoint_after_reload():
+        page.reload()
+        expect(card).to_contain_text("Pushes are on here")
+        return stored["endpoint"]
+
+    page.route("**/me/push/", answer)
+    page.get_by_role("button", name="Turn on pushes").click()
+    expect(card).to_contain_text("Pushes are on here")
+    assert endpoint_after_reload() == "1"
+    stored["subscribed"] = False  # the service refused a push
+    assert endpoint_after_reload() == "2"
+    stored["public_key"] = "B" + "-_" * 43
+    assert endpoint_after_reload() == "3"
+    page.evaluate("delete localStorage.held")
+    assert endpoint_after_reload() == "4"
+    page.route("**/me/push/", lambda route: route.abort())
+    page.reload()
+    expect(card).to_contain_text("We couldn’t check")
 
 
 def test_the_service_worker_shows_a_push(site, visit):

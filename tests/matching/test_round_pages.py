@@ -54,6 +54,7 @@ def test_an_operator_previews_then_runs_a_round_and_never_sees_a_member(
     with commit():
         started = client.post(admin_url("round_preview", pool_id))
     preview = client.get(started.url)
+    assert "mails will go out, in about 1\xa0minute" in preview.text
     assertContains(preview, "Nothing was published")
     assert not Match.objects.exists()
 

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from django.core.cache import cache
 from django.utils import timezone
@@ -14,6 +16,7 @@ class MoodyMailbox(Mailbox):
     def __init__(self):
         super().__init__()
         self.replies, self.peers, self.per_connection = {}, [], None
+        self.seconds, self.most_at_once, self.busy, self.busiest = 0, None, 0, 0
 
     async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
         if self.peers.count(session.peer) == self.per_connection:
@@ -23,6 +26,15 @@ class MoodyMailbox(Mailbox):
         self.peers.append(session.peer)
         envelope.rcpt_tos.append(address)
         return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        if self.busy == self.most_at_once:
+            return "432 4.3.2 Concurrent connections limit exceeded"
+        self.busy += 1
+        self.busiest = max(self.busiest, self.busy)
+        await asyncio.sleep(self.seconds)
+        self.busy -= 1
+        return await super().handle_DATA(server, session, envelope)
 
     @property
     def recipients(self):

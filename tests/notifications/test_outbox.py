@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from chat.messages import send_message
+from chat.unread import notify_of_unread
 from matching.matches.fetching import match_for
 from members.models import Member
 from notifications import delivery
@@ -149,12 +150,14 @@ def test_unread_messages_wait_ten_minutes_and_come_as_one_mail(smtp, later, memb
     Notice.objects.all().delete()
     for side in (one, one, other):
         send_message(side=side, text="Hello")
+    notify_of_unread()
     deliver_notices()
     assert smtp.mails == []
     assert round((member.notices.first().due_at - timezone.now()) / timedelta(minutes=1)) == 10
     later()
     for side in (one, other):
         send_message(side=side, text="Hello")
+    notify_of_unread()
     later()
     assert len(smtp.mails) == 1
 

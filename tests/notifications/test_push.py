@@ -14,6 +14,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.http import http_date
 from hypothesis import given
 from hypothesis import strategies as st
 from py_vapid import Vapid
@@ -42,6 +43,7 @@ class Service(BaseHTTPRequestHandler):
     def do_POST(self):
         self.server.received.append((self.headers, self.rfile.read(int(self.headers["Content-Length"]))))
         self.send_response(self.server.status)
+        self.send_header("Retry-After", self.server.retry_after)
         self.send_header("Location", "/elsewhere")
         self.send_header("Content-Length", "0")
         self.end_headers()
@@ -51,6 +53,7 @@ class Service(BaseHTTPRequestHandler):
 def service(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Service) as server:
         server.received, server.status, server.url = [], 201, f"http://127.0.0.1:{server.server_port}/"
+        server.retry_after = ""
         monkeypatch.setattr(devices, "PUSH_SERVICES", re.compile(re.escape(server.url) + r"\w+"))
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
@@ -76,7 +79,7 @@ def tell(member, match, commit):
 def test_a_push_is_encrypted_signed_and_says_only_the_kind_of_news(phone, service, tell, match, mailoutbox):
     tell()
     tell(Notice.Kind.REMINDER)
-    (headers, body), (_, other) = service.received
+    (headers, body), (next_headers, other) = service.received
     first, second = (
         http_ece.decrypt(sent, private_key=PHONE_KEY, auth_secret=PHONE_SECRET) for sent in (body, other)
     )
@@ -88,6 +91,8 @@ def test_a_push_is_encrypted_signed_and_says_only_the_kind_of_news(phone, servic
     }
     assert json.loads(second)["body"] == "Your match is waiting"
     assert len(body) == len(other)
+    assert headers["Urgency"] == "high"
+    assert headers["Authorization"] == next_headers["Authorization"]
     assert Vapid.verify(headers["Authorization"])
     assert headers["Authorization"].endswith("k=" + phone.get(API).json()["public_key"])
     assert len(mailoutbox) == 2
@@ -119,8 +124,21 @@ def test_a_busy_service_is_tried_again_without_a_second_mail(phone, service, tel
     assert (len(service.received), len(mailoutbox)) == (2, 1)
 
 
-def test_a_subscription_that_is_gone_is_forgotten(phone, service, tell):
-    service.status = 410
+@pytest.mark.parametrize("as_date", [False, True])
+def test_a_service_is_sent_nothing_for_as_long_as_it_asks(phone, service, tell, as_date):
+    until = timezone.now() + timedelta(hours=1)
+    service.status, service.retry_after = 429, http_date(until.timestamp()) if as_date else "3600"
+    tell()
+    tell(Notice.Kind.REMINDER)
+    assert len(service.received) == 1
+    assert [
+        abs(push.due_at - until) < timedelta(minutes=1) for push in Notice.objects.filter(channel="push")
+    ] == [True] * 2
+
+
+@pytest.mark.parametrize("status", [403, 410])
+def test_a_subscription_that_is_gone_or_for_another_key_is_forgotten(phone, service, tell, status):
+    service.status = status
     tell()
     assert phone.get(API).json()["subscribed"] is False
 
