@@ -49,6 +49,9 @@ services:
   caddy:
     <<: *service
     image: caddy:2.11-alpine
+    working_dir: /etc/caddy
+    # Caddy would take a slash at the end of the URL for the only path to serve.
+    command: [sh, -c, 'MKQ_URL=$$(echo $$MKQ_URL | sed "s,/*$$,,") exec caddy run']
     ports: ["80:80", "443:443", "443:443/udp"]
     networks: [outside]
     environment:

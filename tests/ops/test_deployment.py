@@ -1,6 +1,7 @@
 """The compose file, as far as it can be checked without a container engine."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,14 @@ def test_only_the_proxy_is_open_and_whatever_keeps_running_has_a_health_check():
 def test_the_example_leaves_empty_exactly_what_compose_insists_on():
     empty = re.findall(r"^(\w+)=$", (ROOT / ".env.example").read_text(), re.MULTILINE)
     assert set(empty) == set(re.findall(r"\$\{(\w+):\?", COMPOSE)) >= set(SECRETS)
+
+
+def test_the_wheel_and_the_image_hold_every_app_and_the_same_folders(settings):
+    wheel = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
+    tops = {app.split(".")[0] for app in settings.INSTALLED_APPS}
+    assert {top for top in tops if (ROOT / top).is_dir()} <= set(wheel["packages"])
+    in_the_image = re.findall(r"^!(.+)$", (ROOT / ".dockerignore").read_text(), re.MULTILINE)
+    assert set(in_the_image) == {*wheel["packages"], *wheel["force-include"], "pyproject.toml", "README.md"}
 
 
 def test_every_variable_is_documented():
