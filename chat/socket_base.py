@@ -68,7 +68,7 @@ async def in_thread(work: Callable[[], T], *, for_message: bool = False) -> T:
     Channels' `database_sync_to_async` queues all sockets behind one thread.
     """
 
-    language = translation.get_language()
+    language = translation.get_language() or settings.LANGUAGE_CODE
 
     def run() -> T:
         try:

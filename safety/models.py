@@ -102,5 +102,5 @@ class Decision(models.Model):
             self.Action.BAN: _("A moderator has banned your address from this site."),
             self.Action.LIFT: _("A moderator has reopened your account."),
         }
-        until = self.until and date_format(timezone.localtime(self.until), gettext("j F Y, H:i T"))
+        until = self.until and date_format(timezone.localtime(self.until), str(_("j F Y, H:i T")))
         return summaries[self.Action(self.action)] % {"until": until}
