@@ -38,5 +38,7 @@ async function mend() {
   return true;
 }
 
-// Whether pushes are on, after telling the site where to send them now. Tabs take turns.
-export const renew = () => navigator.locks.request("push", mend);
+let mending;
+
+// Whether pushes are on, after telling the site where to send them now. Once a page, and tabs take turns.
+export const renew = () => (mending ??= navigator.locks.request("push", mend));

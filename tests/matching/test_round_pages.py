@@ -67,7 +67,7 @@ def test_an_operator_previews_then_runs_a_round_and_never_sees_a_member(
     for page in (preview, client.get(started.url), client.get(admin_url("round_changelist"))):
         for private in (member.email, member.display_name):
             assertNotContains(page, private)
-    assert client.get(admin_url("match_changelist")).status_code == 403
+    assert client.get("/admin/matching/match/").status_code == 404
 
 
 def test_a_round_under_way_shows_its_progress_and_refreshes(operator, community, pages):
