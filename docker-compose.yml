@@ -26,6 +26,8 @@ x-mkq: &mkq
     PGPASSWORD: &database-password ${POSTGRES_PASSWORD:?set it in .env, from openssl rand -hex 32}
     MKQ_NAME: ${MKQ_NAME:-}
     MKQ_FROM_EMAIL: ${MKQ_FROM_EMAIL:-}
+    MKQ_MAIL_QUOTA: ${MKQ_MAIL_QUOTA:-}
+    MKQ_MAIL_CONNECTIONS: ${MKQ_MAIL_CONNECTIONS:-}
     MKQ_TIME_ZONE: ${MKQ_TIME_ZONE:-}
     MKQ_METRICS_TOKEN: ${MKQ_METRICS_TOKEN:-}
     MKQ_LOG_LEVEL: ${MKQ_LOG_LEVEL:-}
