@@ -7,15 +7,15 @@ from functools import lru_cache
 from PIL.ImageColor import getrgb
 
 CONTRAST = 4.5
-WASH = 0.1  # the accent's share in the tinted background
 
 
 @dataclass(frozen=True)
 class Theme:
-    """As in site.css. `sunk` is the background on which an accent is hardest to read."""
+    """As in site.css. Of its plain backgrounds, an accent is hardest to read on `sunk`."""
 
     paper: str
     sunk: str
+    wash: tuple[float, float]  # the tinted background's lightness, and its share of the accent's saturation
     last_resort: str
 
 
@@ -31,7 +31,10 @@ class Palette:
     dark: Accent
 
 
-LIGHT, DARK = Theme("#faf5ec", "#f1e9db", "#000000"), Theme("#191512", "#2d2621", "#ffffff")
+LIGHT, DARK = (
+    Theme("#faf5ec", "#f1e9db", (0.93, 0.7), "#000000"),
+    Theme("#191512", "#2d2621", (0.15, 0.35), "#ffffff"),
+)
 USUAL = Palette(Accent("#b03d25", "#f7e5da"), Accent("#f2957a", "#36221b"))
 
 
@@ -49,11 +52,9 @@ def _readable(chosen: str, theme: Theme) -> Accent:
     """The nearest shade of the same hue that will do."""
     hue, lightness, saturation = colorsys.rgb_to_hls(*_channels(chosen))
     end = _luminance(theme.last_resort)
+    wash = colorsys.hls_to_rgb(hue, theme.wash[0], theme.wash[1] * saturation)
     for step in range(101):
         shade = colorsys.hls_to_rgb(hue, lightness + (end - lightness) * step / 100, saturation)
-        wash = [
-            WASH * own + (1 - WASH) * paper for own, paper in zip(shade, _channels(theme.paper), strict=True)
-        ]
         accent = Accent(_hex(*shade), _hex(*wash))
         if all(contrast(accent.colour, behind) >= CONTRAST for behind in (theme.sunk, accent.wash)):
             break
