@@ -1,5 +1,4 @@
-PYTHON ?= $(shell for p in python3 python3.12 python3.11; do \
-	$$p -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 13))' 2>/dev/null && echo $$p && break; done)
+PYTHON ?= python3
 BIN := .venv/bin
 
 .PHONY: run test test-slow lint translations setup
@@ -25,10 +24,13 @@ translations: setup  ## Collect new text into locale/, and compile it. Needs GNU
 
 setup: .venv/installed  ## Install everything into .venv
 
+# Any Python can fetch uv. uv then finds one that pyproject.toml allows, or downloads it.
 $(BIN)/uv:
-	@test -n "$(PYTHON)" || { echo "MKQ needs Python 3.11 or 3.12. Install one, or name it: make PYTHON=..."; exit 1; }
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet uv==0.14.0
+	$(PYTHON) -m venv --clear .venv/bootstrap
+	.venv/bootstrap/bin/pip install --quiet uv==0.14.0
+	.venv/bootstrap/bin/uv venv --quiet --allow-existing $(if $(filter python3,$(PYTHON)),,--python $(PYTHON)) .venv
+	.venv/bootstrap/bin/uv pip install --quiet --python $(BIN)/python pip uv==0.14.0
+	rm -r .venv/bootstrap
 
 .venv/installed: pyproject.toml | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable . --group headless --group dev

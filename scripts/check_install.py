@@ -23,9 +23,8 @@ def check_demo(mkq: Path, folder: Path) -> None:
     folder.mkdir()
     port, environment = free_port(), clean_environment() | {"MKQ_DATA_DIR": str(folder)}
     portrait = str(get_sample_data("grace_hopper.jpg", asfileobj=False))
-    subprocess.run(
-        [mkq, "contour", "--json", portrait], cwd=folder, env=environment, check=True, capture_output=True
-    )
+    contour = [str(mkq), "contour", "--json", "--gender", "woman", portrait]
+    subprocess.run(contour, cwd=folder, env=environment, check=True, capture_output=True)
     serve = [str(mkq), "serve", "--demo", "--port", str(port)]
     server = Process(
         serve, log=folder / "demo.log", environment=environment, ready=lambda: is_listening(port)
