@@ -47,6 +47,11 @@ def test_the_wheel_and_the_image_hold_every_app_and_the_same_folders(settings):
     assert set(in_the_image) == {*wheel["packages"], *wheel["force-include"], "pyproject.toml", "README.md"}
 
 
+def test_compose_passes_on_every_variable_that_a_production_site_may_set():
+    read = re.findall(r'env\.\w+\(\s*"([A-Z_]+)', (ROOT / "mkq/settings.py").read_text())
+    assert set(read) - set(SERVICES["web"]["environment"]) == {"MKQ_DATA_DIR", "MKQ_DEBUG", "MKQ_DEMO"}
+
+
 def test_every_variable_is_documented():
     read = re.findall(r'(?:env\.\w+\(\s*"|\$\{)([A-Z_]+)', (ROOT / "mkq/settings.py").read_text() + COMPOSE)
     manual = (ROOT / "docs/configuration.md").read_text()
