@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.core.cache import cache
+from django.core.mail import EmailMultiAlternatives
 from django.db.models import Q, QuerySet
 from django.utils import timezone, translation
 
@@ -55,8 +56,12 @@ def due(lane: str) -> QuerySet[Notice]:
 
 def deliver(*, lane: str, still_sending: Callable[[], object] = lambda: None) -> bool:
     """Send for one turn. False if the lane should rest: the quota is used up, or the server took none."""
-    with (push if lane == "push" else mail).sender() as send:
-        carry_on = _side_by_side(send, still_sending) if lane == "account" else _one_by_one(lane, send)
+    if lane == "account":
+        with mail.connections() as hand_over:
+            carry_on = _side_by_side(hand_over, still_sending)
+    else:
+        with (push if lane == "push" else mail).sender() as send:
+            carry_on = _one_by_one(lane, send)
     return carry_on and (lane == "push" or pace.has_room(for_code=lane == "account"))
 
 
@@ -69,18 +74,25 @@ def _one_by_one(lane: str, send: Send) -> bool:
     return True
 
 
-def _side_by_side(send: Send, still_sending: Callable[[], object]) -> bool:
+def _side_by_side(hand_over: mail.HandOver, still_sending: Callable[[], object]) -> bool:
     """Until no code is left. The threads only talk to the mail server, so they need no database connection.
 
     Each mail that goes allows one more at a time, and an outage shows how many the server will have.
     """
+
+    def send_in_time(notice: Notice, written: EmailMultiAlternatives) -> bool:
+        if notice.expires_at and notice.expires_at < timezone.now():
+            raise Undeliverable(EXPIRED, "Its code ran out before the mail server could take it.")
+        return hand_over(written)
+
     most = max(settings.MAIL_CONNECTIONS - 1, 1)  # one is the other lane's
     at_once, got_through = min(2, most), False
     under_way: dict[Future[bool], Attempt] = {}
     with ThreadPoolExecutor(most) as threads:
         while True:
             while len(under_way) < at_once and (attempt := _begin("account")):
-                under_way[threads.submit(_tell, attempt.notice, send)] = attempt
+                written = mail.write(attempt.notice, None)
+                under_way[threads.submit(send_in_time, attempt.notice, written)] = attempt
             if not under_way:
                 return got_through or at_once > 0
             still_sending()
@@ -111,10 +123,7 @@ def claim(*, lane: str) -> Notice | None:
 def _tell(notice: Notice, send: Send) -> bool:
     """Whether it went. A notice may have waited for days, so it is checked and written only now."""
     member = notice.member
-    if notice.expires_at and notice.expires_at < timezone.now():
-        raise Undeliverable(EXPIRED, "Its code ran out before the mail server could take it.")
-    if member is None:
-        return send(notice, None)  # account mail, which arrived written
+    assert member  # only account mail has none
     with timezone.override(member.time_zone or None), translation.override(language_of(member)):
         news = WRITERS[notice.kind](member, notice.key) if is_wanted(notice) else None
         return news is not None and send(notice, news)

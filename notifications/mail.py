@@ -1,6 +1,6 @@
 """Writes a notice as a mail, and hands it to the mail server."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from email.header import decode_header, make_header
 from email.utils import formataddr, parseaddr
@@ -19,6 +19,8 @@ from notifications.news import News, Send
 from notifications.preferences import OPTIONAL, unsubscribe_url
 from notifications.replies import MAIL_ERRORS, failure_for
 from organiser.site import site_settings
+
+HandOver = Callable[[EmailMultiAlternatives], bool]
 
 
 def write(notice: Notice, news: News | None) -> EmailMultiAlternatives:
@@ -46,7 +48,7 @@ def write(notice: Notice, news: News | None) -> EmailMultiAlternatives:
             render_to_string("notifications/notice.txt", context | {"layout": f"notifications/mail.{form}"})
             for form in ["txt", "html"]
         )
-    mail = EmailMultiAlternatives(subject, text.strip(), to=[address], headers=headers)
+    mail = EmailMultiAlternatives(subject, text.strip(), _from(), [address], headers=headers)
     if html:
         mail.attach_alternative(html, "text/html")
     return mail
@@ -66,18 +68,22 @@ def new_transport() -> BaseEmailBackend:
 
 @contextmanager
 def sender() -> Iterator[Send]:
-    """Sends any number of notices, over one connection for each thread that is sending at the time."""
+    with connections() as hand_over:
+        yield lambda notice, news: hand_over(write(notice, news))
+
+
+@contextmanager
+def connections() -> Iterator[HandOver]:
+    """Takes any number of written mails, over one connection for each thread that is sending at the time."""
     idle: LifoQueue[BaseEmailBackend] = LifoQueue()
     try:
-        yield partial(_send, idle, _from())  # read here, as the threads have no database
+        yield partial(_hand_over, idle)
     finally:
         while not idle.empty():
             _hang_up(idle.get())
 
 
-def _send(idle: LifoQueue[BaseEmailBackend], from_email: str, notice: Notice, news: News | None) -> bool:
-    mail = write(notice, news)
-    mail.from_email = from_email
+def _hand_over(idle: LifoQueue[BaseEmailBackend], mail: EmailMultiAlternatives) -> bool:
     try:
         transport = idle.get_nowait()
     except Empty:
