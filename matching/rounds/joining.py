@@ -24,7 +24,7 @@ DESCRIBED = CONFIRMED & Q(birth_date__isnull=False)
 DRAWN = DESCRIBED & Q(contour__isnull=False)
 READY = DRAWN & Q(taste__ratings__gte=ENOUGH_RATINGS)
 # Each takes in all those after it.
-STEPS = {
+STEPS: dict[str, tuple[Any, Any]] = {
     "signed_up": (_("Signed up"), Q()),
     "confirmed": (_("Confirmed their address"), CONFIRMED),
     "consented": (

@@ -12,6 +12,8 @@ from common.long_text import LongTextField
 from mkq.launch.announcements import mail_of, readers_of, send_announcement, send_test, version_of
 from mkq.launch.models import LONGEST_ANNOUNCEMENT, Announcement
 
+WRITTEN = ("pool", "subject", "text")
+
 
 class AnnouncementForm(forms.ModelForm):
     text = LongTextField(
@@ -28,7 +30,7 @@ class AnnouncementForm(forms.ModelForm):
 @admin.register(Announcement)
 class AnnouncementAdmin(admin.ModelAdmin):
     form = AnnouncementForm
-    fields = ["pool", "subject", "text"]
+    fields = WRITTEN
     list_display = ["subject", "pool", "sent_at"]
     list_select_related = ["pool"]
 
@@ -43,7 +45,7 @@ class AnnouncementAdmin(admin.ModelAdmin):
         return super().has_change_permission(request) and not (obj and obj.sent_at)
 
     def save_model(self, request: Any, obj: Announcement, form: Any, change: bool) -> None:
-        obj.save(update_fields=self.fields if change else None)  # it may have been sent meanwhile
+        obj.save(update_fields=WRITTEN if change else None)  # it may have been sent meanwhile
 
     def response_add(self, request: Any, obj: Announcement, post_url_continue: Any = None) -> HttpResponse:
         return self.response_change(request, obj)

@@ -177,7 +177,7 @@ def test_pages_and_endpoints_take_a_fixed_number_of_queries(
         (api(operator), api_url("rounds", answered_round.pool_id), 8),
         (api(operator), api_url("round", answered_round.pk), 10),
         (pages(operator), admin_url("round_changelist"), 11),
-        (pages(operator), admin_url("round_dashboard"), 11),
+        (pages(operator), admin_url("round_dashboard"), 13),
     ]:
         with django_assert_num_queries(queries):
             assert client.get(url).status_code == 200

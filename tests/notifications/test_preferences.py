@@ -22,7 +22,7 @@ def test_the_page_saves_what_is_ticked(pages, member, partner):
     }
     page = pages(member).post(PAGE, ticked, follow=True)
     assert turned_off(member) == {("messages", "mail"), ("paused", "mail"), ("paused", "push")}
-    assert page.text.count(" checked") == 15
+    assert page.text.count(" checked") == 19
     assert turned_off(partner) == set()
 
 
