@@ -36,6 +36,7 @@ MOST_BYTES = 100_000
 def anonymous(community):
     for name in ["home", "privacy", "offline", "account_signup", "account_login", "account_reset_password"]:
         yield name, None, reverse(name)
+    yield "poster", None, reverse("poster")
     yield "not-found", None, "/nothing/"
 
     def wrong_password(page):
@@ -97,6 +98,7 @@ def settled(community):
         "chat-settings",
     ]:
         yield name, member, reverse(name)
+    yield "share", member, reverse("share"), lambda page: page.locator(".story img").wait_for()
     LeftOut.objects.create(member=member)
     yield "left-out", member, "/"
     member.paused = "silent"
@@ -201,7 +203,7 @@ def organised(community):
     match = make_match(member, partner, mutual=True)
     yield "consent", member, reverse("consent")
     member.consents.update(version=1)
-    for name in ["account_signup", "privacy", "terms", "rules", "imprint"]:
+    for name in ["home", "poster", "account_signup", "privacy", "terms", "rules", "imprint"]:
         yield name, None, reverse(name)
     yield "consent-again", member, "/"
     yield "withdraw", member, reverse("withdraw")
@@ -226,7 +228,8 @@ def test_so_are_an_organisers_pages_and_those_about_consent(site, visit):
     def terms_give(status):  # the site keeps its settings for some seconds
         wait_until(lambda: httpx.get(f"{site.url}/terms/").status_code == status, what="the site's settings")
 
-    organise(controller_address="1 College Road\nExampleton", officer_email="dpo@example.edu")
+    own_look = {"name": "Example University Hearts", "tagline": "See you on the 14th", "accent": "#00c2a8"}
+    organise(**own_look, controller_address="1 College Road\nExampleton", officer_email="dpo@example.edu")
     try:
         terms_give(200)
         test_every_page_is_accessible_light_and_self_contained(site, visit, organised)
