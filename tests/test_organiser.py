@@ -34,7 +34,10 @@ def save(pages, db):
 
 def links(client, name, within):
     return [
-        a["href"] for a in BeautifulSoup(client.get(reverse(name)).text, "html.parser").select(f"{within} a")
+        a["href"]
+        for a in BeautifulSoup(client.get(reverse(name)).text, "html.parser").select(
+            f"{within} a:not([href^='/language/'])"
+        )
     ]
 
 

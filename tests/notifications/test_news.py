@@ -61,7 +61,7 @@ def queue(kind, member, partner, match):
         announcement = Announcement.objects.create(pool=member.community.pool, subject="Soon", text="Friday")
         send_announcement(announcement=announcement, version=version_of(announcement))
         page = reverse("home")
-    elif kind == Kind.NUDGE:
+    elif kind in {Kind.NUDGE, Kind.DORMANT}:
         Member.objects.update(last_seen_on="2020-01-01")
         notify(member_ids=[member.pk], kind=kind, key="")
         page = reverse("home")

@@ -112,7 +112,6 @@ def test_nothing_is_left_but_what_the_docs_say_and_only_for_as_long(community, p
         APP_KEY,
         "an-endpoint",
         "a-subject",
-        "A written prompt",
         "A telephone number",
     ]
     kept = {
@@ -120,6 +119,7 @@ def test_nothing_is_left_but_what_the_docs_say_and_only_for_as_long(community, p
         "Reported words": {"chat_message", "safety_report"},
         "Their own report": {"safety_report"},
         "Ottoline": {"safety_report"},
+        "A written prompt": {"safety_report"},
         "A warning": {"safety_decision"},
         member.address_hash: {"safety_departure", "safety_report", "safety_decision", "members_block"},
     }

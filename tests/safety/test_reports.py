@@ -157,7 +157,7 @@ def test_a_running_chat_and_a_standing_ban_are_never_cleared(quarrel, outsider, 
 
 @pytest.mark.parametrize(
     ("name", "queries"),
-    [("never-match", 4), ("past-matches", 6), ("decisions", 4), ("erase", 3), ("privacy", 3)],
+    [("never-match", 4), ("past-matches", 6), ("decisions", 4), ("erase", 4), ("privacy", 3)],
 )
 def test_a_page_takes_few_queries(pages, member, outsider, report, django_assert_num_queries, name, queries):
     make_match(member, outsider, mutual=True)

@@ -25,6 +25,7 @@ EXPORTED = {
     "matching.Taste": "taste",
     "members.Block": "blocks",
     "members.Consent": "consents",
+    "members.Identity": "single_sign_on",
     "members.Move": "new_address",
     "members.Member_groups": "roles",
     "mfa.Authenticator": "second_factors",
@@ -33,8 +34,13 @@ EXPORTED = {
     "notifications.Notice": "notifications",
     "safety.Report": "reports",
 }
-# Staff's work, and secrets.
-LEFT_OUT = {"admin.LogEntry", "members.Member_user_permissions", "members.Session"}
+# Staff's work, secrets, and a table of allauth's that is never filled.
+LEFT_OUT = {
+    "admin.LogEntry",
+    "members.Member_user_permissions",
+    "members.Session",
+    "socialaccount.SocialAccount",
+}
 
 
 def test_the_export_has_a_part_for_every_table_that_names_a_member(api, member):
