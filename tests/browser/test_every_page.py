@@ -9,6 +9,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
 
@@ -34,7 +35,15 @@ MOST_BYTES = 100_000
 
 
 def anonymous(community):
-    for name in ["home", "privacy", "offline", "account_signup", "account_login", "account_reset_password"]:
+    for name in [
+        "home",
+        "privacy",
+        "offline",
+        "account_signup",
+        "account_login",
+        "account_reset_password",
+        "language",
+    ]:
         yield name, None, reverse(name)
     yield "poster", None, reverse("poster")
     yield "not-found", None, "/nothing/"
@@ -198,6 +207,27 @@ def test_every_page_is_accessible_light_and_self_contained(site, visit, tour):
     assert faults == []
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("tour", [anonymous, joining, settled, account, matched, several, chatting])
+def test_every_page_is_accessible_on_a_phone_in_each_language(site, visit, tour):
+    assert list(in_each_language(site, visit, tour)) == []
+
+
+def in_each_language(site, visit, tour):
+    for name, member, path, *_ in tour(make_community()):
+        page = visit(member, "about:blank", reduced_motion="reduce")
+        for language, _ in settings.LANGUAGES[1:]:
+            page.context.add_cookies(
+                [{"name": settings.LANGUAGE_COOKIE_NAME, "value": language, "url": site.url}]
+            )
+            page.goto(path)
+            if page.locator("html").get_attribute("lang") != language:
+                yield f"{name}: is not in {language}"
+            label = f"{tour.__name__}-{name}-{language}"
+            yield from (f"{label}: {fault}" for fault in inspect(page, label, [(PHONE, "light")]))
+        page.context.close()
+
+
 def organised(community):
     member, partner = make_member(community, "Wren"), make_member(community, "Rowan", gender="man")
     match = make_match(member, partner, mutual=True)
@@ -233,6 +263,7 @@ def test_so_are_an_organisers_pages_and_those_about_consent(site, visit):
     try:
         terms_give(200)
         test_every_page_is_accessible_light_and_self_contained(site, visit, organised)
+        assert list(in_each_language(site, visit, organised)) == []
     finally:
         SiteSettings.objects.all().delete()
         terms_give(404)
@@ -247,9 +278,13 @@ def weigh(page, requests, origin):
         yield f"transfers {total} bytes"
 
 
-def inspect(page, name):
+def inspect(page, name, views=None):
     folder = os.environ.get("SCREENSHOTS")
-    views = [(PHONE, "light"), (DESKTOP, "dark"), *([(PHONE, "dark"), (DESKTOP, "light")] if folder else [])]
+    views = views or [
+        (PHONE, "light"),
+        (DESKTOP, "dark"),
+        *([(PHONE, "dark"), (DESKTOP, "light")] if folder else []),
+    ]
     for size, scheme in views:
         page.set_viewport_size(size)
         page.emulate_media(color_scheme=scheme)
