@@ -63,7 +63,7 @@ def released_models():
     """The project's models as they were. Django's and allauth's are those that are installed."""
     loader = MigrationLoader(None)
     theirs = {app: name for app, name in loader.graph.leaf_nodes() if not (HERE.parents[1] / app).is_dir()}
-    del theirs["socialaccount"]  # 1.0.0 did not install it
+    del theirs["socialaccount"], theirs["launch"]  # 1.0.0 had neither
     nodes = list((theirs | LAST_RELEASED).items())
     return nodes, loader.project_state(nodes).apps
 
@@ -208,6 +208,7 @@ def test_new_kinds_of_notice_are_off_for_whoever_had_turned_off_their_relatives(
 
     assert any(muted("match", "messages"))
     assert muted("ended", "swap") == muted("match", "messages")
+    assert muted("announce", "nudge") == muted("match", "match")
 
 
 def test_the_round_that_was_under_way_ends_and_pools_get_three_matches_each(upgraded):
