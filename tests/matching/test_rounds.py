@@ -244,6 +244,22 @@ def test_a_narrow_age_range_is_named_until_the_member_widens_it(community):
     assert round_status(choosy).reason == "no_age"
 
 
+@pytest.mark.parametrize(
+    ("others", "listers_birth", "told"), [(4, date(2001, 1, 1), "no_age"), (5, None, "narrow_filters")]
+)
+def test_the_hint_about_ages_does_not_count_who_has_listed_the_member(community, others, listers_birth, told):
+    """One lister would make up the five that the hint needs. Two of the ages sought would take it away."""
+    choosy = make_member(community, age_min=40, age_max=42)
+    born = listers_birth or date(timezone.now().year - 41, 1, 1)
+    listers = [make_member(community, gender="man", birth_date=born) for _ in range(2)]
+    for lister in listers:
+        Block.objects.create(member=lister, address_hash=choosy.address_hash, kind="listed")
+    young = [make_member(community, gender="man", birth_date=date(2001, 1, 1)) for _ in range(others)]
+    make_ready(choosy, *listers, *young)
+    run_round(pool=community.pool)
+    assert round_status(choosy).reason == told
+
+
 def test_given_pairs_are_published_only_if_they_keep_the_rules(pool, member, partner, outsider):
     make_ready(outsider)
     for pairs in ([(partner, outsider)], [(member, partner), (partner, member)]):

@@ -15,8 +15,6 @@ Indices = NDArray[np.intp]
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 
-NO_PAIRS = np.empty((0, 2), np.intp)
-
 
 class Surprise(NamedTuple):
     """How much of the step from the shown face's rating to the exact one's counts, upwards and downwards."""

@@ -47,7 +47,10 @@ def floors(mean_face_ratings: Floats, margin: float | None) -> Floats:
 
 
 def seeks_narrowly(seekers: Seekers) -> Mask:
-    """Whose own age range rules out most of those whose genders fit. Blocks and ratings play no part."""
+    """Whose own age range rules out most of those whose genders fit.
+
+    Those who are barred do not count, or the hint could tell that somebody who has listed them has joined.
+    """
     fitting, within = np.zeros((2, len(seekers)))
     for one, other in product(range(seekers.seeks.shape[1]), repeat=2):
         viewers = seekers.seeking(one, other)
@@ -55,5 +58,12 @@ def seeks_narrowly(seekers: Seekers) -> Mask:
         fitting[viewers] += len(ages)
         within[viewers] += ages.searchsorted(seekers.oldest[viewers], "right")
         within[viewers] -= ages.searchsorted(seekers.youngest[viewers])
+    viewers, barred = seekers.bars.nonzero()
+    # A member is barred from themselves, and was counted if they seek their own gender.
+    counted = seekers.seeks[viewers, seekers.gender[barred]] & seekers.seeks[barred, seekers.gender[viewers]]
+    viewers, ages = viewers[counted], seekers.age[barred[counted]]
+    in_range = (seekers.youngest[viewers] <= ages) & (ages <= seekers.oldest[viewers])
+    fitting -= np.bincount(viewers, minlength=len(seekers))
+    within -= np.bincount(viewers[in_range], minlength=len(seekers))
     # Among very few, the hint would give away a particular member's age.
     return (fitting >= FEWEST_TO_HINT) & (within < NARROW_SHARE * fitting)
