@@ -44,9 +44,10 @@ def block(*, side: Side) -> None:
 
 
 @transaction.atomic
-def leave_all_matches(*, member: Member) -> None:
+def leave_all_matches(*, member: Member, by_ban: bool = False) -> None:
     lock_matches(member=member)
     for side in _under_way(member):
+        Side.objects.filter(pk=side.pk).update(left_by_ban=by_ban)
         unmatch(side=side)
 
 

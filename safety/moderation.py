@@ -115,7 +115,7 @@ def _restrict(address_hash: str, until: datetime | None) -> None:
     accounts.update(suspended_until=until, banned_at=None if until else timezone.now())
     for member in accounts:
         if until is None:
-            leave_all_matches(member=member)
+            leave_all_matches(member=member, by_ban=True)
         cut_sockets(member=member)
 
 

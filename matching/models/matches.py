@@ -90,7 +90,8 @@ class Side(models.Model):
     answered_at = models.DateTimeField(null=True)
     saw_exact = models.BooleanField(db_default=False)  # the answer was to the exact contour, and not a veil
     met = models.CharField(max_length=6, choices=Met, blank=True, db_default="")
-    left_at = models.DateTimeField(null=True)  # unmatched or blocked
+    left_at = models.DateTimeField(null=True)  # unmatched, blocked or banned
+    left_by_ban = models.BooleanField(db_default=False)
     # Kept here, as looking the partner up among the member's blocks would show who is whose mailbox.
     blocked_at = models.DateTimeField(null=True)
     # The member added to their never-match list while this was open, whomever they added.

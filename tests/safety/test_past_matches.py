@@ -12,8 +12,9 @@ from members.models import Member
 from safety import blocks, retention
 from safety.erasure import erase_own_account
 from safety.models import Report
+from safety.moderation import decide
 from safety.reports import MOST_MESSAGES, report_match
-from tests.factories import PASSWORD, make_match
+from tests.factories import PASSWORD, make_match, make_staff
 from tests.promises.routes import undone
 from tests.safety.test_reports import WAYS_OUT, pass_time
 
@@ -97,3 +98,12 @@ def test_a_report_of_a_long_chat_keeps_its_end_and_says_so(read, member, partner
     assert kept() == kept() == [(21, 520)]
     send_message(side=match_for(partner, mutual_match.public_id), text="More")
     assert kept() == [(21, 520), (22, 521)]
+
+
+def test_a_match_that_a_ban_ended_is_not_called_the_members_doing(pages, member, outsider, mutual_match):
+    blocks.unmatch(side=match_for(member, make_match(member, outsider).public_id))
+    moderator = make_staff("Moderator")
+    for action in ["ban", "lift"]:
+        decide(moderator=moderator, address_hash=member.address_hash, action=action)
+    left, ended = pages(member).get(reverse("past-matches")).text.split("A chat that ended on")
+    assert ("You left it" in left, "You left it" in ended) == (True, False)
