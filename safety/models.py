@@ -62,7 +62,7 @@ class Report(models.Model):
 
 
 class Decision(models.Model):
-    """A line of the audit trail. None is ever changed, except that erasure takes its address."""
+    """A line of the audit trail. None is ever changed, except that it forgets a typed address."""
 
     class Action(models.TextChoices):
         DISMISS = "dismiss", _("Dismissed")

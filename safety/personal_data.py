@@ -6,9 +6,8 @@ from django.db.models import Q
 
 from matching.models.matches import Side
 from members.blocks import blocks_by
-from members.mailboxes import naming
 from members.models import Block, Member
-from safety.models import Decision, Departure
+from safety.models import Departure
 from safety.moderation import decisions_about
 from safety.reports import reports_by
 
@@ -30,4 +29,3 @@ def erase_data(*, member: Member) -> None:
         Departure(side_id=side_id, address_hash=member.address_hash)
         for side_id in Side.objects.filter(partner=member).values_list("pk", flat=True)
     )
-    Decision.objects.filter(naming(member.address_hash)).update(address="")

@@ -18,6 +18,8 @@ def clear_old_evidence() -> None:
     Departure.objects.filter(created_at__lt=now - retention.DEPARTURE).delete()
     Report.objects.filter(created_at__lt=now - retention.REPORT).delete()
     Ban.objects.filter(until__lt=now).delete()
+    typed = Decision.objects.exclude(address="")
+    typed.filter(created_at__lt=now - retention.TYPED_ADDRESS).update(address="")
     # The reasons for a ban are needed for as long as it can be appealed.
     old = Decision.objects.filter(created_at__lt=now - retention.DECISION)
     banned = Ban.objects.values("address_hash")

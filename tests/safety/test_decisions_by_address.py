@@ -1,11 +1,14 @@
 import pytest
 from bs4 import BeautifulSoup
 from django.urls import reverse
+from django.utils import timezone
 
 from members.models import Ban, Member
 from notifications.models import Notice
+from safety import retention
 from safety.erasure import erase_own_account
 from safety.models import Decision
+from safety.tasks import clear_old_evidence
 from tests.factories import PASSWORD, make_staff
 
 ADD, TRAIL = "admin:safety_decision_add", "admin:safety_decision_changelist"
@@ -58,12 +61,18 @@ def test_only_the_latest_restriction_is_in_force(desk, member):
     assert Member.objects.get(pk=member.pk).in_good_standing
 
 
-def test_the_address_is_exported_and_erased_while_the_ban_stays(desk, pages, member):
-    send(desk, filled_in(desk, member.email, "ban"))
+def test_the_address_is_exported_and_forgotten_alike_with_or_without_an_account(desk, pages, member):
+    typed = {member.email, "nobody@example.edu"}
+    for address in typed:
+        send(desk, filled_in(desk, address, "ban"))
     assert pages(member).get("/api/v1/me/export/").json()["decisions"][0]["address"] == member.email
     erase_own_account(member=member, password=PASSWORD)
-    assert Decision.objects.get().address == ""
-    assert len(lift_links(desk)) == 1
+    clear_old_evidence()
+    assert set(Decision.objects.values_list("address", flat=True)) == typed
+    Decision.objects.update(created_at=timezone.now() - retention.TYPED_ADDRESS)
+    clear_old_evidence()
+    assert set(Decision.objects.values_list("address", flat=True)) == {""}
+    assert len(lift_links(desk)) == 2
 
 
 def test_a_form_that_is_sent_twice_records_and_mails_once(desk, member):
