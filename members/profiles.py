@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from common.text import ink
+from members.ages import ages_around
 from members.consent import Standing, consent_of
 from members.models import Gender, Member
 from members.time_zones import find_time_zone
@@ -36,6 +37,7 @@ def update_profile(*, member: Member, **changes: Any) -> None:
         raise ValidationError(message, code="no_consent")
     if not consents:
         member.refresh_from_db()  # a withdrawal may have overtaken this request
+    takes_usual_ages = not member.has_profile and changes.keys().isdisjoint(["age_min", "age_max"])
     for name, value in changes.items():
         setattr(member, name, value)
     member.display_name = _clean_name(member.display_name)
@@ -45,6 +47,8 @@ def update_profile(*, member: Member, **changes: Any) -> None:
         except ValidationError as refusal:
             raise ValidationError({"time_zone": refusal}) from None
     member.clean_fields(exclude={field.name for field in Member._meta.fields} - set(COLUMNS))
+    if takes_usual_ages and member.age:
+        member.age_min, member.age_max = ages_around(member.age)
     if consents and not member.seeks:
         raise ValidationError({"seeks": _("Choose at least one.")})
     if member.age_max < member.age_min:

@@ -81,3 +81,10 @@ def test_page_and_api_take_a_time_zone_as_people_type_it(pages, api, newcomer, m
     newcomer.refresh_from_db()
     assert newcomer.time_zone == zone
     assert api(member).patch(reverse("api:me"), {"time_zone": typed}).json()["time_zone"] == zone
+
+
+@pytest.mark.parametrize(("given", "ages"), [({}, [25, 37]), ({"age_min": 50}, [50, 120])])
+def test_an_apps_first_profile_seeks_ages_around_ones_own_unless_it_names_any(api, newcomer, given, ages):
+    for changes in (aged(31) | given, {"birth_date": aged(60)["birth_date"]}):
+        profile = api(newcomer).patch(reverse("api:me"), changes, format="json").json()
+        assert [profile["age_min"], profile["age_max"]] == ages
