@@ -7,12 +7,13 @@ from allauth.account.models import EmailAddress
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F, QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
 from common.limits import limit
 from members.addresses import clean_address, hash_address
+from members.languages import language_of
 from members.login.security_mail import CODE_LASTS, send_account_mail
 from members.mailboxes import account_for, accounts_at, link_mailboxes, linked_to, mailboxes_of, naming
 from members.models import Ban, Member, Move, Session
@@ -42,7 +43,8 @@ def ask_to_move(*, member: Member, email: str) -> None:
     Move.objects.update_or_create(member=member, defaults=fields)
     holder = account_for(email)
     if holder and holder != member:
-        send_account_mail("move_taken", _("Your address has an account already"), to=holder.email)
+        with translation.override(language_of(holder)):
+            send_account_mail("move_taken", _("Your address has an account already"), to=holder.email)
     else:
         send_account_mail("move_code", _("Confirm your new address"), to=email, code=code)
 

@@ -8,10 +8,12 @@ from django.core.exceptions import ValidationError
 from django.core.mail import EmailMessage
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from members.addresses import clean_address
 from members.joining import confirm_account
+from members.languages import language_of
 from members.login.codes import Purpose, forget_codes, waiting_code
 from members.login.security_mail import expiry_header, tell_owner
 from members.mailboxes import account_for
@@ -79,7 +81,8 @@ class AccountAdapter(DefaultAccountAdapter):
     def send_account_already_exists_mail(self, email: str) -> None:
         # To the account's own address: at some domains, name+1@ is another person than name@.
         account = account_for(email)
-        super().send_account_already_exists_mail(account.email if account else email)
+        with translation.override(language_of(account) if account else translation.get_language()):
+            super().send_account_already_exists_mail(account.email if account else email)
 
     def send_notification_mail(self, template_prefix: str, user: Member, *args: Any, **kwargs: Any) -> None:
         tell_owner(user, template_prefix.rpartition("/")[2])

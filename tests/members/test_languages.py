@@ -4,8 +4,10 @@ import pytest
 from django.core import mail
 from django.urls import reverse
 
-from members.languages import language_of
+from members.languages import choose_language, language_of
 from members.login.security_mail import tell_owner
+from members.moving import ask_to_move
+from tests.factories import PASSWORD
 
 GERMAN = {"Accept-Language": "de-AT,de;q=0.9,en;q=0.5"}
 
@@ -47,3 +49,12 @@ def test_mail_is_in_the_language_of_the_last_visit(member, pages, commit):
     with commit():
         tell_owner(member, "password_changed")
     assert mail.outbox[-1].subject == "Dein Passwort wurde geändert"
+
+
+def test_mail_that_somebody_else_causes_is_in_the_members_language(client, member, partner, commit):
+    choose_language(member=member, language="de")
+    with commit():
+        ask_to_move(member=partner, email=member.email)
+        client.post(reverse("account_signup"), {"email": member.email, "password1": PASSWORD})
+    assert [sent.to for sent in mail.outbox] == [[member.email]] * 2
+    assert all('<html lang="de"' in sent.alternatives[0].content for sent in mail.outbox)
