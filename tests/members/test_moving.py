@@ -51,6 +51,19 @@ def test_a_member_moves_by_confirming_and_keeps_their_community(member, communit
     assert account_for(OLD) is None
 
 
+def test_whoever_moves_without_a_password_is_told_how_to_get_one(client, pages, member, commit, mailoutbox):
+    member.set_unusable_password()
+    member.save()
+    ask_to_move(member=member, email=NEW)
+    page = pages(member).post(reverse("confirm-move"), {"code": Move.objects.get().code}, follow=True)
+    assert "You have no password yet" in page.text
+    with commit():
+        client.post(reverse("account_reset_password"), {"email": NEW})
+    client.post(reverse("account_confirm_password_reset_code"), {"code": mailed_code(mailoutbox[-1])})
+    client.post(reverse("account_complete_password_reset"), {"password1": PASSWORD, "password2": PASSWORD})
+    assert logged_in(NEW).get(reverse("you")).status_code == 200
+
+
 def test_a_borrowed_phone_cannot_move_an_account(pages, member):
     assert (
         pages(member).post(reverse("move"), {"email": NEW}).url.startswith(reverse("account_reauthenticate"))
