@@ -23,8 +23,6 @@ def main() -> None:
 
     portraits = photos_in(options.folders[0] / "photos")
     figures: dict[str, float] = {}
-    if "speed" in sections:  # first, because the other sections leave freed memory for the baseline to reuse
-        figures |= cost.speed(portraits[0], repeats=5 if quick else 30)
     for folder in options.folders:
         rated = (folder / "means.csv").exists() and "impressions" in sections
         limit = (300 if rated else 20) if quick else None
@@ -40,6 +38,8 @@ def main() -> None:
 
     if "steadiness" in sections:
         figures |= steadiness.measure(portraits[: 1 if quick else 12])
+    if "speed" in sections:
+        figures |= cost.speed(portraits[0], repeats=5 if quick else 30)
     if "memory" in sections:
         figures |= cost.memory(portraits[0], quick=quick)
     report.show(figures, as_json=options.json)

@@ -3,10 +3,13 @@
 import io
 import math
 import multiprocessing
+import os
+import resource
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from mediapipe.python.solutions.face_mesh import FaceMesh
@@ -24,10 +27,19 @@ LARGEST: dict[str, Callable[[Image.Image], bytes]] = {
     "heic": lambda image: encoded(image, "HEIF", quality=30),
     "avif": lambda image: encoded(image, "AVIF", quality=50),
 }
+# glibc then keeps what is freed, as it comes to in a process that has worked for a while. Fresh memory
+# would cost the baseline, which needs far more of it, a page fault for every 4 kB.
+REUSE_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**31)}
 
 
 def speed(portrait: Path, *, repeats: int) -> dict[str, float]:
-    """Against decoding the whole photo and running MediaPipe's own pipeline on it."""
+    """Against decoding the whole photo and running MediaPipe's own pipeline on it, in steady state."""
+    spawn = multiprocessing.get_context("spawn")
+    with patch.dict(os.environ, REUSE_MEMORY), ProcessPoolExecutor(1, spawn) as process:
+        return process.submit(_race, portrait, repeats).result()
+
+
+def _race(portrait: Path, repeats: int) -> dict[str, float]:
     mesh = FaceMesh(static_image_mode=True, refine_landmarks=True)
 
     def baseline(photo: bytes) -> None:
@@ -45,19 +57,25 @@ def speed(portrait: Path, *, repeats: int) -> dict[str, float]:
     figures: dict[str, float] = {}
     for name, picture in photos.items():
         photo = encoded(picture, quality=92)
-        times = [[_seconds(run, photo) for run in (baseline, trace)] for _ in range(repeats + 1)]
+        times = [[_cost(run, photo) for run in (baseline, trace)] for _ in range(repeats + 1)]
         # The best run of each is the one that other processes disturbed least.
-        (slow, slow_cpu), (fast, fast_cpu) = 1000 * np.min(times[1:], axis=0)
+        (slow, slow_cpu, page_faults), (fast, fast_cpu, _) = np.min(times[1:], axis=0)
         figures |= {f"{name}baseline_ms": slow, f"{name}trace_ms": fast, f"{name}speedup": slow / fast}
         figures[f"{name}cpu_speedup"] = slow_cpu / fast_cpu
+        figures[f"{name}baseline_page_faults"] = page_faults
     return figures
 
 
-def _seconds(run: Callable[[bytes], object], photo: bytes) -> tuple[float, float]:
-    """By the clock, and of processor time in all threads."""
-    clock, processor = time.perf_counter(), time.process_time()
+def _cost(run: Callable[[bytes], object], photo: bytes) -> np.ndarray:
+    """Milliseconds by the clock, milliseconds of processor time in all threads, and page faults."""
+
+    def spent() -> np.ndarray:
+        page_faults = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+        return np.array([1000 * time.perf_counter(), 1000 * time.process_time(), page_faults])
+
+    before = spent()
     run(photo)
-    return time.perf_counter() - clock, time.process_time() - processor
+    return spent() - before
 
 
 def memory(portrait: Path, *, quick: bool) -> dict[str, float]:

@@ -56,13 +56,13 @@ def ratios(times: dict[Key, list[float]]) -> dict[str, float]:
 def main() -> None:
     options = parser(__doc__).parse_args()
     quick = options.quick
-    sizes = [1_000] if quick else [10_000, 100_000]
+    sizes = [300] if quick else [10_000, 100_000]
     workers = 1 if quick else 2  # two, as in Compose
     with services() as (postgres, redis), ExitStack() as running:
 
         def open_campus(size: int, **mode: Any) -> Campus:
             folder = Path(running.enter_context(tempfile.TemporaryDirectory()))
-            return Campus.build(running.enter_context(Site(folder, **mode)), size)
+            return Campus.build(running.enter_context(Site(folder, **mode)), size, 240 if quick else 800)
 
         campuses = []
         for number, size in enumerate(sizes):

@@ -15,27 +15,29 @@ from harness.site import attach
 
 attach(dict(os.environ))
 
-from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from django.contrib.auth.hashers import make_password
 from django.db import connection, transaction
-from django.test import Client
 from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
+from benchmarks.web.viewers import dress, guard, token_of, tokens_by_state
 from benchmarks.web.visitor import PASSWORD
 from chat.models import Message
 from chat.views import CHATS_A_PAGE
 from contours.models import PhotoJob
+from contours.shown import family_for
 from harness.population import populate
 from matching.maths.simulation import World
 from matching.models.matches import Answer, Match, Side
 from matching.models.rounds import Round, Schedule
-from members.models import Community, Member, Pool
+from members.models import Community, Consent, Member, Pool
 from notifications.models import Notice
+from notifications.preferences import unsubscribe_url
+from organiser.site import save_settings, stored_settings
 from safety.reports import report_match
 
 BATCH = 2_000
-LOGINS = 800  # members who can visit; the first is the one whose pages are timed
+HAND = 5  # open matches of the member whose pages are timed, who is the first of those who can visit
 MESSAGES = 10  # in each chat, but for that member's
 LONG_CHATS, LONG_CHAT = CHATS_A_PAGE, 100
 
@@ -82,12 +84,12 @@ def add_matches(
     )
 
 
-def past_round(pool: Pool, ids: list[int]) -> Round:
+def past_round(pool: Pool, ids: list[int], logins: int) -> Round:
     now = timezone.now()
     round_ = Round.objects.create(
         pool=pool, state=Round.State.PUBLISHED, finished_at=now, eligible=len(ids), pairs=len(ids) // 2
     )
-    visitors, rest = ids[:LOGINS], ids[LOGINS:]
+    visitors, rest = ids[:logins], ids[logins:]
     for start in range(0, len(rest), BATCH):
         some = rest[start : start + BATCH]
         with transaction.atomic():
@@ -97,48 +99,61 @@ def past_round(pool: Pool, ids: list[int]) -> Round:
     add_matches(round_, pairs, mutual=len(pairs), messages=MESSAGES, days=-1)
     pairs = [(ids[0], other) for other in ids[2 : 2 + LONG_CHATS]]
     add_matches(round_, pairs, mutual=LONG_CHATS, messages=LONG_CHAT, days=-1)
-    add_matches(round_, [(ids[0], ids[1])], mutual=0, messages=0, days=3)
+    hand = [ids[1], *ids[2 + LONG_CHATS : 1 + LONG_CHATS + HAND]]
+    add_matches(round_, [(ids[0], other) for other in hand], mutual=0, messages=0, days=3)
     for side in Side.objects.filter(member__in=rest[:BATCH:10]).select_related("member", "partner", "match"):
         report_match(side=side, reason="other", note="For the queue to have a page.", block=False)
     return round_
 
 
-def token_of(member: Member) -> str:
-    client = Client()
-    client.force_login(member)
-    return str(client.session.session_key)
-
-
 def routes(patterns: list[Any], prefix: str = "/", namespace: str = "") -> dict[str, str]:
+    """All but those of the API that only write."""
     found = {}
     for entry in patterns:
         if isinstance(entry, URLResolver):
             inner = namespace + (f"{entry.namespace}:" if entry.namespace else "")
             found |= routes(entry.url_patterns, f"{prefix}{entry.pattern}", inner)
-        elif entry.name:
+        elif entry.name and (not hasattr(entry.callback, "cls") or hasattr(entry.callback.cls, "get")):
             found[namespace + entry.name] = f"{prefix}{entry.pattern}"
     return found
 
 
-def build(size: int) -> dict[str, Any]:
+def build(size: int, logins: int) -> dict[str, Any]:
+    settings = stored_settings()
+    settings.controller_name, settings.controller_email = "The Students’ Union", "union@example.org"
+    settings.documents = {"imprint": "The Students’ Union, College Road"}
+    save_settings(settings=settings)
     pool = Pool.objects.create(name="Campus")
     Schedule.objects.create(pool=pool, days=[])  # no round but those that the benchmark starts
     community = Community.objects.create(name="Campus", pool=pool, admission=Community.Admission.OPEN)
     ids = np.sort(populate(community, World(size))).tolist()
-    Member.objects.filter(pk__in=ids[:LOGINS]).update(password=make_password(PASSWORD))
-    round_ = past_round(pool, ids)
-    members = list(Member.objects.filter(pk__in=ids[:LOGINS]).order_by("pk"))
+    Consent.objects.update(wording=settings.consent_wording_id)
+    Member.objects.filter(pk__in=ids[:logins]).update(password=make_password(PASSWORD))
+    members = list(Member.objects.filter(pk__in=ids[:logins]).order_by("pk"))
+    dress(members[: 1 + LONG_CHATS + HAND])
+    round_ = past_round(pool, ids, logins)
+    sides = members[0].sides.order_by("pk")
+    for side in sides:
+        sides.filter(pk=side.pk).update(family=family_for(side.partner))
+    chat = sides.filter(match__mutual_at__isnull=False)[0].match
+    Match.objects.filter(pk=chat.pk).update(swapped_at=timezone.now(), asked_at=timezone.now())
     job = PhotoJob.objects.create(
         member=members[0], state="traced", packed=members[0].contour.packed, deadline=timezone.now()
     )
-    admin = Member.objects.create_superuser("admin@example.org")
-    TOTP.activate(admin, generate_totp_secret())
+    viewers = tokens_by_state(
+        member=members[0], unmatched=members[19], guarded=members[40], banned=members[42]
+    )
+    passkey = guard(members[40])
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
     return {
         "tokens": [token_of(member) for member in members],
         "emails": [member.email for member in members],
-        "admin": token_of(admin),
+        "viewers": viewers,
+        "hand": [str(side.match.public_id) for side in sides.filter(match__mutual_at=None)],
+        "chat": str(chat.public_id),
+        "passkey": passkey.pk,
+        "unsubscribe": unsubscribe_url(members[0], "match").split("/")[-2],
         "pool": pool.pk,
         "round": round_.pk,
         "job": str(job.public_id),
@@ -147,4 +162,4 @@ def build(size: int) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    print(json.dumps(build(int(sys.argv[1]))))
+    print(json.dumps(build(*map(int, sys.argv[1:]))))

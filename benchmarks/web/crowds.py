@@ -14,7 +14,7 @@ RATERS, UPLOADS = 3, 10  # one visitor in this many rates a few cards, and sends
 
 def start_round(campus: Campus) -> str:
     """Returns the route that reports on it."""
-    started = Visitor(campus.site, campus.admin).api("POST", f"pools/{campus.pool}/rounds", {})
+    started = Visitor(campus.site, campus.viewers["admin"]).api("POST", f"pools/{campus.pool}/rounds", {})
     return f"rounds/{started['id']}"
 
 
@@ -49,7 +49,7 @@ def summary(prefix: str, visitors: list[Visitor], seconds: list[float]) -> dict[
 
 def rush(campus: Campus, *, members: int, seconds: float) -> dict[str, float]:
     """A round is published, and members arrive at random while its mail goes out and photos are traced."""
-    admin, round_ = Visitor(campus.site, campus.admin), start_round(campus)
+    admin, round_ = Visitor(campus.site, campus.viewers["admin"]), start_round(campus)
     wait_until(lambda: admin.api("GET", round_)["state"] == "published", what="the round", seconds=600)
     arrivals = time.monotonic() + np.sort(np.random.default_rng(0).random(members)) * seconds
     visitors = [Visitor(campus.site, token) for token in campus.tokens[-members:]]

@@ -13,45 +13,36 @@ from functools import partial
 from statistics import median
 from typing import Any
 
+from benchmarks.web.pages import pages
 from benchmarks.web.visitor import PASSWORD, PORTRAIT, Campus, Visitor, exchange
 
 # This view loads the session and the member, and redirects: the least that a logged-in request can do.
 EMPTY = "restricted"
 # Neither pages nor admin lists: files that a member saves once, and totals for a scraper.
-APART = dict.fromkeys(["contour-png", "api:contour-picture", "api:export"], "download")
+APART = dict.fromkeys(["contour-png", "api:contour-picture", "api:export", "story"], "download")
 APART["health-metrics"] = "metrics"
-NOT_TIMED = {"api:schema", "api:docs", "health-live", "health-ready", "service-worker", "manifest", "offline"}
 FEW = 5
-SEARCHES = ["?q=member7", "?state=banned", "?state=paused", "?gender__exact=nonbinary"]
 
 Key = tuple[str, str]  # the kind of thing, and its name
 Action = Callable[[], object]
 
 
 def reads(campus: Campus) -> Iterator[tuple[Key, Action]]:
-    """Every route that answers a GET with 200, to a member or else to an admin."""
-    member, admin = Visitor(campus.site, campus.tokens[0]), Visitor(campus.site, campus.admin)
-    (match,), chat = member.matches("open"), member.matches("mutual")[0]
-    paths = {}
-    for name, pattern in campus.routes.items():
-        public_id = campus.job if "photo" in name else chat if "chat" in name or "unmatch" in name else match
-        paths[name] = (
-            pattern.replace("<uuid:public_id>", public_id)
-            .replace("<int:pool_id>", str(campus.pool))
-            .replace("<int:pk>", str(campus.round))
-        )
-    paths["match, mutual"] = paths["match"].replace(match, chat)
-    paths |= {f"admin:members{query}": paths["admin:members_member_changelist"] + query for query in SEARCHES}
-    for name, path in paths.items():
-        if name in NOT_TIMED or "<" in path:
-            continue
-        for kind, visitor in [("page", member), ("admin", admin)]:
-            if visitor.get(path).status_code == 200:
-                yield (APART.get(name, kind), name), partial(_succeed, visitor.get, path)
-                break
-    # A member with no open match has the costlier home page.
-    yield ("page", "home, no match"), partial(_succeed, Visitor(campus.site, campus.tokens[19]).get, "/")
-    yield ("empty", EMPTY), partial(member.get, paths[EMPTY])
+    visitors = {viewer: Visitor(campus.site, token) for viewer, token in campus.viewers.items()}
+    silent = []
+    for name, viewer, path in list(pages(campus)):
+        if (status := visitors[viewer].get(path).status_code) != 200:
+            silent.append(f"{name} answers {status} to the {viewer}")
+        kind = APART.get(name, "admin" if viewer == "admin" else "page")
+        yield (kind, name), partial(_succeed, visitors[viewer].get, path)
+    if silent:
+        raise RuntimeError("Give these a viewer in benchmarks/web/pages.py:\n" + "\n".join(silent))
+    yield ("empty", EMPTY), partial(_answer_with, 302, visitors["member"].get, campus.routes[EMPTY])
+
+
+def _answer_with(status: int, request: Callable[..., Any], path: str) -> None:
+    if (answered := request(path).status_code) != status:
+        raise RuntimeError(f"{path} answers {answered}, and not {status}")
 
 
 def _succeed(request: Callable[..., Any], *arguments: Any, **options: Any) -> None:

@@ -26,16 +26,20 @@ class Campus:
     site: Site
     tokens: list[str]
     emails: list[str]
-    admin: str
+    viewers: dict[str, str]  # a token for each state that some page needs
+    hand: list[str]
+    chat: str
+    passkey: int
+    unsubscribe: str
     pool: int
     round: int
     job: str
     routes: dict[str, str]
 
     @classmethod
-    def build(cls, site: Site, size: int) -> "Campus":
+    def build(cls, site: Site, size: int, logins: int) -> "Campus":
         command, project = (
-            [sys.executable, "-m", "benchmarks.web.campus", str(size)],
+            [sys.executable, "-m", "benchmarks.web.campus", str(size), str(logins)],
             Path(__file__).parents[2],
         )
         built = subprocess.run(command, cwd=project, env=site.environment, check=True, stdout=subprocess.PIPE)

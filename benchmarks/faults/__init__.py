@@ -1,0 +1,1 @@
+"""The site while its processes are killed."""
