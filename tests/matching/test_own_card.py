@@ -3,6 +3,8 @@ import re
 import pytest
 from django.urls import reverse
 
+from about.editing import update_about
+from about.models import Topic
 from contours.maths.geometry.drawing import svg
 from contours.own_look import choose_look
 from matching.matches.answers import answer_match
@@ -49,3 +51,9 @@ def test_without_a_contour_there_is_no_card_yet(pages, api, community):
     member = make_member(community, contour=False)
     assert pages(member).get(reverse("own-card")).url == reverse("photo")
     assert api(member).get(reverse("api:own-card")).status_code == 404
+
+
+def test_the_card_shows_a_written_prompt(pages, member):
+    prompt = Topic.objects.filter(kind=Topic.Kind.PROMPT)[0]
+    update_about(member=member, prompts=[{"prompt": prompt.pk, "text": "A long walk"}])
+    assert "A long walk" in pages(member).get(reverse("own-card")).content.decode()
