@@ -14,6 +14,7 @@ NOT_READ = {
         mfa_login_webauthn sign-on openid_connect_callback saml_metadata saml_acs saml_finish_acs saml_sls
     """,
     "a file that is the same for everybody, which browsers keep": "accent logo app-icon link-preview",
+    "leads straight to its one row": "admin:organiser_sitesettings_changelist",
     "for developers and monitors": "api:schema api:docs health-live health-ready",
 }
 # By default it is the member with the full inbox.
@@ -35,10 +36,12 @@ def pages(campus: Campus) -> Iterator[tuple[str, str, str]]:
     left_out = " ".join(NOT_READ.values()).split()
     viewers = {name: viewer for viewer, names in VIEWERS.items() for name in names.split()}
     for name, pattern in campus.routes.items():
+        if name in left_out:
+            continue
         if name.startswith("admin:"):
             if name in ADMIN_PAGES or name.endswith("_changelist"):
                 yield name, "admin", pattern
-        elif name not in left_out:
+        else:
             yield name, viewers.get(name, "member"), _filled(pattern, name, campus)
     for query in SEARCHES:
         yield f"admin:members{query}", "admin", campus.routes["admin:members_member_changelist"] + query

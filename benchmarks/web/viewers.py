@@ -22,7 +22,9 @@ def token_of(member: Member) -> str:
     client.force_login(member)
     session = client.session
     typed_at = time.time() + timedelta(hours=2).total_seconds()
-    session["account_authentication_methods"] = [{"method": "password", "at": typed_at}]
+    session["account_authentication_methods"] = [
+        {"method": "password", "at": typed_at, "reauthenticated": True}
+    ]
     session.save()
     return str(session.session_key)
 
