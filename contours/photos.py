@@ -28,14 +28,14 @@ MOST_WAITING_BYTES = 2**30
 
 def submit_photo(*, member: Member, photo: bytes) -> PhotoJob:
     """Queue the photo for tracing, in place of any earlier one. The member's contour stays meanwhile."""
-    if not has_consented(member):
-        raise ValidationError(_("Give your consent before you send a photo."), code="no_consent")
     limit(member, "photo", times=30, per=timedelta(hours=1))
     waiting = PhotoJob.objects.filter(state=PhotoJob.State.WAITING).exclude(member=member)
     if waiting.aggregate(bytes=Sum("size", default=0))["bytes"] + len(photo) > MOST_WAITING_BYTES:
         raise TooOften(_("A lot of photos are waiting to be traced. Try again in a minute."), code="busy")
     with transaction.atomic():
         member.lock()
+        if not has_consented(member):  # under the lock, which a withdrawal takes too
+            raise ValidationError(_("Give your consent before you send a photo."), code="no_consent")
         discard_photo(member=member)
         job = PhotoJob.objects.create(member=member, size=len(photo), deadline=timezone.now() + LONGEST_WAIT)
         cache.set(photo_key(job), photo, LONGEST_WAIT.total_seconds())

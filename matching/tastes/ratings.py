@@ -126,6 +126,10 @@ def _note_change(member: Member, *, added: int) -> None:
     if not Taste.objects.filter(pk=member.pk).update(
         ratings=F("ratings") + added, revision=F("revision") + 1
     ):
+        # A withdrawal of consent deletes the taste, and may have overtaken this request.
+        if not Member.objects.get(pk=member.pk).seeks:
+            message = _("Give your consent, and say whom you’d like to meet, first.")
+            raise ValidationError(message, code="no_consent")
         Taste.objects.create(member=member, ratings=1, revision=1)
 
 

@@ -1,6 +1,7 @@
 """Consent comes first, is asked again when its words change, and can be withdrawn."""
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.urls import reverse
 
 from chat.messages import send_message
@@ -8,6 +9,7 @@ from contours.models import Contour, PhotoJob
 from matching.matches.fetching import match_for
 from matching.models.matches import Side
 from matching.models.tastes import Rating, Taste
+from matching.tastes.ratings import rate_contour, rating_count, rating_state_of
 from matching.tastes.refitting import load_vectors
 from members.consent import current_version, has_consented
 from members.models import Consent, Member
@@ -88,6 +90,14 @@ def test_every_page_works_for_both_after_a_withdrawal(pages, api, member, partne
     card = partner.ratings.first().card.public_id
     assert api(member).put(reverse("api:rating", args=[card]), {"value": 4}).status_code == 403
     assert api(member).patch(reverse("api:me"), {"display_name": "W"}).json()["seeks"] == []
+
+
+def test_a_rating_that_a_withdrawal_overtakes_is_not_stored(member):
+    [card] = rating_state_of(member).next_cards(1)
+    withdraw_consent(member=Member.objects.get(pk=member.pk))
+    with pytest.raises(ValidationError, match="Give your consent"):
+        rate_contour(member=member, card=card.id, value=4)
+    assert (member.ratings.count(), rating_count(member)) == (0, 0)
 
 
 def test_a_member_comes_back_after_withdrawing(pages, api, community):
