@@ -9,7 +9,6 @@ from common.forms import ActionForm, posted
 from members.access import MemberRequest, member_required
 from members.models import Move
 from members.moving import ask_to_move, confirm_move
-from members.sign_on.only_way import must_sign_on
 
 
 class AddressForm(ActionForm):
@@ -42,9 +41,6 @@ def confirm(request: MemberRequest) -> HttpResponse:
     form = CodeForm(posted(request))
     if form.run(confirm_move, member=request.user):
         messages.success(request, _("Your account has moved. Log in with the new address from now on."))
-        if not (request.user.has_usable_password() or must_sign_on(request.user)):
-            # Their provider may soon forget them, as it does a graduate.
-            no_password = _("You have no password yet. To set one, log out and ask for a password reset.")
-            messages.info(request, no_password)
-        return redirect("you")
+        # Whoever joined by single sign-on needs a password for once their provider has forgotten them.
+        return redirect("you" if request.user.has_usable_password() else "account_set_password")
     return render(request, "members/confirm_move.html", {"form": form, "email": waiting.email})

@@ -51,12 +51,13 @@ def test_a_member_moves_by_confirming_and_keeps_their_community(member, communit
     assert account_for(OLD) is None
 
 
-def test_whoever_moves_without_a_password_is_told_how_to_get_one(client, pages, member, commit, mailoutbox):
+def test_whoever_moves_without_a_password_is_led_to_choose_one(pages, member, commit, mailoutbox):
     member.set_unusable_password()
     member.save()
     ask_to_move(member=member, email=NEW)
-    page = pages(member).post(reverse("confirm-move"), {"code": Move.objects.get().code}, follow=True)
-    assert "You have no password yet" in page.text
+    client = pages(member)
+    page = client.post(reverse("confirm-move"), {"code": Move.objects.get().code}, follow=True)
+    assert "Choose a password" in page.text
     with commit():
         client.post(reverse("account_reset_password"), {"email": NEW})
     client.post(reverse("account_confirm_password_reset_code"), {"code": mailed_code(mailoutbox[-1])})
