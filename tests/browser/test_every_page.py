@@ -271,7 +271,8 @@ def test_so_are_an_organisers_pages_and_those_about_consent(site, visit):
 
 def weigh(page, requests, origin):
     page.wait_for_timeout(200)  # for the service worker and what it fetches
-    yield from (f"loads {request.url}" for request in requests if not request.url.startswith(origin))
+    urls = [request.url.removeprefix("blob:") for request in requests]
+    yield from (f"loads {url}" for url in urls if not url.startswith(origin))
     sizes = [request.sizes() for request in list(requests)]
     total = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
     if not 0 < total <= MOST_BYTES:

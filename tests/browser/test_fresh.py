@@ -51,7 +51,7 @@ def test_home_follows_a_round_from_the_countdown_to_the_end_of_its_matches(watch
     for match, answer in zip(matches, ["yes", "yes", "no"], strict=False):
         answer_match(side=match_for(member, match.public_id), answer=answer)
     answer_match(side=match_for(partners[0], matches[0].public_id), answer="yes")
-    expect(after_a_while(page).get_by_text("You both said yes")).to_be_visible()
+    expect(after_a_while(page).get_by_text("You both said yes. Say hello.")).to_be_visible()
     expect(last).to_be_focused()
     assert violations(page) == []
 

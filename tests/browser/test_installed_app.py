@@ -53,6 +53,7 @@ def test_settings_and_unsubscribing_are_accessible_and_agree(visit):
     page = visit(member, unsubscribe_url(member, "messages"))
     assert violations(page) == []
     page.get_by_role("button", name="Stop these emails").press("Enter")
+    expect(page.get_by_role("heading")).to_have_text("You’re unsubscribed")
     page.get_by_role("link", name="Choose what you get").press("Enter")
     expect(page.get_by_role("checkbox", name="Unread messages Email")).not_to_be_checked()
     expect(page.get_by_role("checkbox", name="Unread messages Push")).to_be_checked()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from chat.models import Message, Preference
@@ -90,6 +91,7 @@ class Ledger:
             assert {key: stored[key] for key in told} == told, member.email
         waiting = Match.objects.filter(mutual_at=None, ended_at=None, deadline__gt=timezone.now())
         yeses = Side.objects.filter(match__in=waiting, answer=Answer.YES, left_at=None)
-        for side in yeses.filter(partner__in=yeses.values("member")).select_related("member", "partner"):
+        returned = yeses.filter(match=OuterRef("match"), member=OuterRef("partner"))
+        for side in yeses.filter(Exists(returned)).select_related("member", "partner"):
             held_up = not (side.member.in_good_standing and side.partner.in_good_standing)
             assert held_up or blocked_between(side.member, side.partner), "two yeses opened no chat"
