@@ -39,12 +39,13 @@ def costs(members: int) -> dict[str, float]:
         return 1000 * float(np.median(timeit.repeat(work, timer=time.process_time, number=1, repeat=repeat)))
 
     crowd = shipped_at_rest("woman").sample(members, np.random.default_rng(0))
+    undrawn = iter(crowd)  # a grid is remembered once it is drawn
     svg = drawing.svg(crowd[0]).encode()
     return {
         "svg_bytes": len(svg),
         "svg_bytes_compressed": len(zlib.compress(svg)),
         "svg_ms": milliseconds(lambda: drawing.standalone_svg(crowd[0]), 100),
-        "grid_ms": milliseconds(lambda: drawing.grid_svg(crowd[0], crowd[1]), 20),
+        "grid_ms": milliseconds(lambda: drawing.grid_svg(crowd[0], next(undrawn)), 20),
         "png_ms": milliseconds(lambda: drawing.png(crowd[0]), 5),
         "fit_200_ms": milliseconds(lambda: ShapeModel.fit(crowd[:200]), 5),
         f"fit_{members}_ms": milliseconds(lambda: ShapeModel.fit(crowd), 1),

@@ -51,7 +51,7 @@ def _succeed(request: Callable[..., Any], *arguments: Any, **options: Any) -> No
 
 def writes(campus: Campus) -> Iterator[tuple[Key, Action]]:
     member = Visitor(campus.site, campus.tokens[1])
-    talker = Visitor(campus.site, campus.tokens[20])
+    talker = Visitor(campus.site, campus.tokens[60])
     (match,), (chat,) = member.matches("open"), talker.matches("mutual")
     card = member.api("GET", "cards")["cards"][0]["id"]
     for visitor, method, route, body in [
@@ -106,7 +106,7 @@ def one_offs(campus: Campus) -> Iterator[tuple[Key, Action]]:
 
 
 def socket_commands(campus: Campus, open_sockets: ExitStack) -> Iterator[tuple[Key, Action]]:
-    talker = Visitor(campus.site, campus.tokens[22])
+    talker = Visitor(campus.site, campus.tokens[62])
     socket = open_sockets.enter_context(talker.socket(talker.matches("mutual")[0]))
 
     def unanswered(command: dict[str, Any]) -> None:

@@ -1,30 +1,37 @@
 """The members whose pages are timed, each in the state that some page needs. Django has to be set up."""
 
 import itertools
-import time
 from datetime import timedelta
+from urllib.parse import urlsplit
 
 from allauth.mfa.models import Authenticator
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
+from django.conf import settings
 from django.test import Client
+from django.urls import reverse
 
 from about.editing import MOST_INTERESTS, MOST_PROMPTS, update_about
 from about.models import Topic
+from benchmarks.web.visitor import PASSWORD
 from contours.own_look import PARTS, choose_look
 from members.models import Member
 from members.moving import ask_to_move
 
 
 def token_of(member: Member) -> str:
-    """Their password counts as just typed for as long as a run can last."""
     client = Client()
     client.force_login(member)
+    return str(client.session.session_key)
+
+
+def token_with_password_typed(member: Member) -> str:
+    """Some pages ask for the password again. It counts as just typed for as long as a run can last."""
+    client = Client(headers={"Host": urlsplit(settings.SITE_URL).netloc})
+    client.force_login(member)
+    client.post(reverse("account_reauthenticate"), {"password": PASSWORD})
     session = client.session
-    typed_at = time.time() + timedelta(hours=2).total_seconds()
-    session["account_authentication_methods"] = [
-        {"method": "password", "at": typed_at, "reauthenticated": True}
-    ]
+    session["account_authentication_methods"][-1]["at"] += timedelta(hours=2).total_seconds()
     session.save()
     return str(session.session_key)
 
@@ -60,11 +67,13 @@ def tokens_by_state(*, member: Member, unmatched: Member, guarded: Member, banne
     admin = Member.objects.create_superuser("admin@example.org")
     TOTP.activate(admin, generate_totp_secret())
     viewers = {
-        "member": member,
         "unmatched": unmatched,
-        "guarded": guarded,
         "banned": banned,
         "newcomer": Member.objects.create_user("newcomer@example.org"),
         "admin": admin,
     }
-    return {state: token_of(viewer) for state, viewer in viewers.items()} | {"stranger": ""}
+    return {state: token_of(viewer) for state, viewer in viewers.items()} | {
+        "member": token_with_password_typed(member),
+        "guarded": token_with_password_typed(guarded),
+        "stranger": "",
+    }

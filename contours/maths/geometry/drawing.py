@@ -40,6 +40,12 @@ def standalone_svg(points: ArrayLike, look: Look = NO_LOOK) -> str:
 
 def grid_svg(source: ArrayLike, target: ArrayLike, look: Look = NO_LOOK) -> str:
     """`target`, under a square grid on `source` bent by the thin-plate spline between them."""
+    return _remembered_grid(layout.pack(source), layout.pack(target), look)
+
+
+@lru_cache(maxsize=256)
+def _remembered_grid(packed_source: bytes, packed_target: bytes, look: Look) -> str:
+    source, target = layout.unpack(packed_source), layout.unpack(packed_target)
     x, y = np.meshgrid(
         np.linspace(0.03, 0.97, GRID_COLUMNS) * portrait.WIDTH,
         np.linspace(0, 0.9, GRID_ROWS) * portrait.HEIGHT,
