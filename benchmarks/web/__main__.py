@@ -74,15 +74,15 @@ def main() -> None:
                 open_campus(size, database_url=database_url, redis_url=redis_url, workers=workers)
             )
 
-        times = time_everything(campuses, 5 if quick else 21, with_commands=not quick)
-        figures = ratios(times) | rush(campuses[0], members=20 if quick else 500, seconds=3 if quick else 60)
+        times = time_everything(campuses, 3 if quick else 21, with_commands=not quick)
+        if not options.json:
+            print_table(times, sizes)
+        figures = ratios(times) | rush(campuses[0], members=10 if quick else 500, seconds=3 if quick else 60)
         if not quick:
             running.close()
             figures |= steady_load(open_campus(2_000), members=50, seconds=60)
 
     figures["server_errors"] = sum(count for name, count in figures.items() if name.endswith("server_errors"))
-    if not options.json:
-        print_table(times, sizes)
     show(figures, as_json=options.json)
 
 
