@@ -22,6 +22,7 @@ def arrive(browser, url):
     return Pointer(page)
 
 
+@pytest.mark.slow
 def test_a_newcomer_gets_from_sign_up_to_a_chat_without_leaving_the_browser(demo, browser):
     visitor = arrive(browser, demo.url)
     visitor.sign_up("visitor@example.com")

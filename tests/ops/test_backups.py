@@ -58,6 +58,7 @@ def contents(file):
         }
 
 
+@pytest.mark.slow
 def test_a_running_site_goes_to_postgresql_and_back_with_every_row_and_its_key(
     site, postgres, mkq, tmp_path, settings
 ):

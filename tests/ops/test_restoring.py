@@ -72,6 +72,7 @@ def test_only_a_slot_that_leaves_no_time_to_check_is_held(db):
     assert [schedule.pool for schedule in held_schedules()] == [near]
 
 
+@pytest.mark.slow
 def test_a_senseless_value_restores_nothing_and_the_mended_backup_says_what_it_holds(mkq, backup, tmp_path):
     change(backup, "UPDATE matching_schedule SET next_at = '2020-01-02 18:00:00'")
     change(backup, "UPDATE members_pool SET name = CAST(x'ff' AS TEXT) || name")

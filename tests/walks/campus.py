@@ -30,6 +30,8 @@ class Campus:
     def round(self):
         """Whoever has joined again is first given the contour and ratings that a round needs."""
         for member in self.community.members.exclude(birth_date=None).exclude(taste__ratings__gte=10):
+            if not member.seeks:
+                continue  # they have withdrawn their consent
             give_consent(member=member)
             set_contour(member=member, points=face(seed=member.pk), pipeline_version=1)
             member.ratings.all().delete()
