@@ -130,6 +130,8 @@ def browser():
         missing("Chromium is not on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+        # Under Playwright's event loop Django keeps a second connection, which must not outlast its site.
+        connection.close()
 
 
 @pytest.fixture
