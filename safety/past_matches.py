@@ -20,7 +20,9 @@ def past_matches_for(viewer: Member) -> QuerySet[Side]:
     messages = Message.objects.filter(match=OuterRef("match")).order_by("number")
     own_words = messages.filter(sender=viewer).values("text")
     report = Report.objects.filter(match=OuterRef("match"), reporter=viewer).order_by("-pk")[:1]
-    sides = matches_for(viewer).select_related("departure")
+    sides = (
+        matches_for(viewer).select_related(None).defer(None).select_related("match", "partner", "departure")
+    )
     return sides.annotate(
         messages_kept=Subquery(messages.reverse().values("number")[:1]),
         first_words=Subquery(own_words[:1]),

@@ -32,7 +32,7 @@ class MatchCard:
     number: int
     side: Side
 
-    @property
+    @cached_property
     def standing(self) -> Any:
         if self.side.stage != Side.Stage.OPEN:
             return Standing.MUTUAL if self.side.stage == Side.Stage.MUTUAL else Standing.OVER

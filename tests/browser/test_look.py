@@ -42,11 +42,13 @@ def test_a_look_is_previewed_saved_and_downloaded_and_the_file_is_taken_back(sit
 def test_a_card_of_another_gender_takes_the_place_of_the_last_whole(site, visit):
     page = visit(make_member(make_community(), seeks=["woman", "man"]), "/rate/")
     stage, looks = page.locator("#stage"), set()
-    for _ in range(8):
+    for _ in range(40):  # the cards are chosen at random
         page.get_by_role("button", name="Skip").click()
         expect(stage).to_have_attribute("aria-busy", "false")
         drawn = stage.locator("svg").first
         expect(drawn.locator("rect")).to_have_count(1)
         assert "NaN" not in drawn.inner_html()
         looks.add(re.sub("[^mlqt]", "", drawn.inner_html()))
+        if len(looks) > 1:
+            break
     assert len(looks) == 2
