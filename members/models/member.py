@@ -99,7 +99,7 @@ class Member(AbstractBaseUser, PermissionsMixin):
 
     class Pause(models.TextChoices):
         CHOSEN = "chosen", _("By their own choice")
-        SILENT = "silent", _("After three unanswered matches")
+        SILENT = "silent", _("After three unanswered rounds")
 
     public_id = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     email = models.EmailField(_("email address"), unique=True)
