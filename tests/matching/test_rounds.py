@@ -136,7 +136,8 @@ def test_one_man_among_six_women_gets_two_more_than_usual_unless_he_asks_for_few
     assert list(LeftOut.objects.values_list("reason", flat=True)) == ["partners_full"] * (6 - gets)
     assert Notice.objects.filter(kind=Notice.Kind.LEFT_OUT).count() == 6 - gets == round_.match_counts[0]
     places = asked or usual + 2
-    assert [list(row.values()) for row in round_.supply] == [
+    columns = ["gender", "seeks", "members", "places", "partners", "wanted", "none", "one", "more"]
+    assert [[row[column] for column in columns] for row in round_.supply] == [
         ["woman", "man", 6, 6 * usual, 1, places, 6 - gets, gets, 0],
         ["man", "woman", 1, places, 6, 6 * usual, 0, 0, 1],
     ]
