@@ -123,6 +123,12 @@ def test_the_service_worker_shows_a_push(site, visit):
     wait_until(lambda: page.wait_for_timeout(1) or registrations, what="the registration", seconds=20)
     data = '{"title": "MKQ", "body": "You have a new match", "url": "/", "tag": "match"}   '
     push = {"origin": site.url, "registrationId": registrations[0]["registrationId"], "data": data}
-    devtools.send("ServiceWorker.deliverPushMessage", push)
     shown = "navigator.serviceWorker.ready.then(async (worker) => (await worker.getNotifications())[0]?.body)"
-    assert wait_until(lambda: page.evaluate(shown), what="a push", seconds=20) == "You have a new match"
+
+    def deliver_and_look():
+        # Chromium forgets a notification that is asked for while it is being shown. Its tag keeps it single.
+        devtools.send("ServiceWorker.deliverPushMessage", push)
+        page.wait_for_timeout(500)
+        return page.evaluate(shown)
+
+    assert wait_until(deliver_and_look, what="a push", seconds=20) == "You have a new match"
