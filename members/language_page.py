@@ -29,7 +29,7 @@ def language(request: HttpRequest) -> HttpResponse:
     response = redirect(
         back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "home"
     )
-    # The cookie serves the pages before login, and the sockets.
+    # The cookie serves the pages before login.
     if chosen:
         response.set_cookie(settings.LANGUAGE_COOKIE_NAME, chosen, max_age=REMEMBERED_FOR, samesite="Lax")
     else:

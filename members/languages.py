@@ -1,14 +1,11 @@
 """The language in which a member reads pages, mail and pushes: the one they chose, else their browser's."""
 
-from collections.abc import Callable
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import translation
 
+from common.views import Handler
 from members.models import Member
-
-Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def choose_language(*, member: Member, language: str) -> None:

@@ -1,12 +1,10 @@
-from collections.abc import Callable
 from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from common.views import Handler
 from mkq import errors
-
-Handler = Callable[[HttpRequest], HttpResponse]
 
 POLICY = "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; form-action 'self'"
 STYLED_INLINE = ("/admin/", "/api/v1/docs/")

@@ -1,6 +1,5 @@
 """A page may outlast the login that it was made for."""
 
-from collections.abc import Callable
 from urllib.parse import urlencode, urlsplit
 
 from django.contrib import messages
@@ -12,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-Handler = Callable[[HttpRequest], HttpResponse]
+from common.views import Handler
 
 
 @require_safe
